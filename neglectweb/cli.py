@@ -1,0 +1,33 @@
+"""The `neglectweb` command: our own commands, then every Django management command."""
+
+import importlib
+import os
+import sys
+
+# Imported only when called, and without Django, so that they start at once and need no database.
+COMMANDS = {
+    "serve": "run the site",
+    "score": "score the tests in files",
+    "sheet": "write a printable test sheet",
+    "read-scan": "find the marks on a photographed sheet",
+}
+
+
+def main() -> int:
+    # The matrices are small: more threads only fight with the other web workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ["DJANGO_SETTINGS_MODULE"] = "neglectweb.settings"
+    name, *arguments = sys.argv[1:] or ["help"]
+    if name in COMMANDS:
+        command = importlib.import_module(f"neglectweb.commands.{name.replace('-', '_')}")
+        return command.main(arguments)
+
+    from django.core.management import execute_from_command_line
+
+    if name in ("help", "--help", "-h") and not arguments:
+        print("Commands (add --help to any of them):")
+        print(*(f"    {name:<10} {job}" for name, job in COMMANDS.items()), sep="\n")
+    elif not name.startswith("-"):
+        name = name.replace("-", "_")
+    execute_from_command_line(["neglectweb", name, *arguments])
+    return 0

@@ -1,0 +1,1 @@
+"""Scores for tests of spatial neglect. Needs numpy and scipy only."""
