@@ -1,0 +1,26 @@
+"""Neglect of one side of each object, from a gap-detection sheet (Rorden et al. 2012)."""
+
+from scoring.checks import ScoringError
+
+
+def allocentric_a(
+    *,
+    whole_correct: int,
+    left_as_whole: int,
+    right_as_whole: int,
+    left_as_broken: int,
+    right_as_broken: int,
+) -> float | None:
+    """Positive when gaps on the left are overlooked, negative for gaps on the right.
+
+    Each argument counts figures: `left_as_whole` those with a gap on the left that were marked as
+    whole, and so on. None unless both a whole figure and a broken one were marked correctly.
+    """
+    if min(whole_correct, left_as_whole, right_as_whole, left_as_broken, right_as_broken) < 0:
+        raise ScoringError("A count of figures cannot be negative.")
+    broken_correct = left_as_broken + right_as_broken
+    if not whole_correct or not broken_correct:
+        return None
+    overlooked = (left_as_whole - right_as_whole) / whole_correct
+    noticed = (right_as_broken - left_as_broken) / broken_correct
+    return (overlooked + noticed) / 2

@@ -1,0 +1,46 @@
+"""Compare two tests of one patient, from their stored results alone."""
+
+from scoring.bisection import BisectionResult
+from scoring.change import Change, ChangeVerdict
+from scoring.hits import Axis, HitsResult
+from scoring.interval import Estimate, change_in_size
+
+
+def compare(before: HitsResult | BisectionResult, after: HitsResult | BisectionResult) -> Change:
+    """Whether left or right neglect has changed by more than sampling noise explains."""
+    if isinstance(before, HitsResult) and isinstance(after, HitsResult):
+        return _compare_axes(before.horizontal, after.horizontal)
+    return Change("not_comparable", reason="different_kinds")
+
+
+def _compare_axes(before: Axis, after: Axis) -> Change:
+    same_layout = before.layout_key == after.layout_key
+    first, second = _severity(before, same_layout), _severity(after, same_layout)
+    if first is None or second is None or before.best_rate is None or after.best_rate is None:
+        return Change("not_comparable", reason="not_scorable")
+    size = change_in_size(first, second)
+    verdict: ChangeVerdict = "no_change_shown"
+    # Neglect that was never shown cannot be said to have gone, or to have come.
+    if size.sign < 0 and before.verdict != "no_bias_shown":
+        verdict = "improved"
+    elif size.sign > 0 and after.verdict != "no_bias_shown":
+        verdict = "worsened"
+    attention = (after.best_rate - before.best_rate).sign
+    return Change(
+        verdict,
+        size.value,
+        size.low,
+        size.high,
+        side_switch={before.verdict, after.verdict} == {"left_neglect", "right_neglect"},
+        general_attention="better" if attention > 0 else "worse" if attention < 0 else None,
+        same_layout=same_layout,
+    )
+
+
+def _severity(axis: Axis, same_layout: bool) -> Estimate | None:
+    """One curve has different severities on different sheets, so those meet on a standard one."""
+    if axis.severity is None or axis.severity_low is None or axis.severity_high is None:
+        return None
+    if same_layout:
+        return Estimate(axis.severity, axis.severity_low, axis.severity_high)
+    return axis.standard_severity
