@@ -1,0 +1,50 @@
+"""Simulated people who bisect lines."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+import scoring
+from scoring.checks import Floats
+
+
+def protocol(repeats: int = 8, near: float = 40, far: float = 80) -> tuple[Floats, Floats]:
+    """Left and right ends of the four lines that cross a near and a far end on each side."""
+    left, right = np.array([(-far, near), (-far, far), (-near, near), (-near, far)], float).T
+    return np.tile(left, repeats), np.tile(right, repeats)
+
+
+@dataclass(frozen=True)
+class Bisector:
+    """Marks follow each end by its weight. Offset and noise are in mm on a 120 mm centred line."""
+
+    left_weight: float
+    right_weight: float
+    offset: float
+    noise: float
+    noise_growth: float = 0  # the noise grows as this power of the line's length
+    lapses: float = 0  # the share of marks with four times the noise
+
+    def marks(self, left: Floats, right: Floats, rng: np.random.Generator) -> Floats:
+        aim = self.offset + self.left_weight * (left + 60) + self.right_weight * (right - 60)
+        noise = self.noise * ((right - left) / 120) ** self.noise_growth
+        noise = np.where(rng.random(len(left)) < self.lapses, 4 * noise, noise)
+        return np.clip(np.round(rng.normal(aim, noise)), left, right)
+
+    def result(self, rng: np.random.Generator, repeats: int = 8) -> scoring.BisectionResult:
+        left, right = protocol(repeats)
+        return scoring.score_bisection(left, right, self.marks(left, right, rng))
+
+
+BISECTORS = {
+    "No neglect": Bisector(0.51, 0.48, -0.5, 1.7),
+    "Very precise": Bisector(0.5, 0.5, 0, 0.4),
+    "Inattentive, no neglect": Bisector(0.4, 0.4, 0, 7),
+    "Mild left neglect": Bisector(0.38, 0.53, 4, 3.5),
+    "Moderate left neglect": Bisector(0.25, 0.6, 11, 5),
+    "Severe left neglect": Bisector(0.05, 0.85, 35, 5),
+    "Moderate right neglect": Bisector(0.6, 0.25, -11, 5),
+    "Left neglect, noise in step with length": Bisector(0.25, 0.6, 11, 5, noise_growth=1),
+    "Right neglect, noise as length squared": Bisector(0.6, 0.25, -11, 5, noise_growth=2),
+    "Left neglect with lapses": Bisector(0.3, 0.58, 8, 3, noise_growth=1, lapses=0.1),
+}
