@@ -1,6 +1,7 @@
 """Line bisection: the errors, the endpoint weights, the Bayesian model and the verdict."""
 
 import math
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -60,15 +61,15 @@ class BisectionResult:
     skipped: int
     verdict: BisectionVerdict
     line_length_mm: float  # the mean of all lines shown
-    on_paper: bool
+    layout_key: int  # equal for tests of the same lines, however often each is shown
     dbe_mm: float | None = None
-    dbe_se_mm: float | None = None
+    dbe_low_mm: float | None = None
+    dbe_high_mm: float | None = None
     percent_deviation: float | None = None
     left_weight: float | None = None
     right_weight: float | None = None
     ewb: float | None = None
     ewb_se: float | None = None
-    ewb_df: float | None = None
     ewb_low: float | None = None
     ewb_high: float | None = None
     ews: float | None = None
@@ -100,13 +101,13 @@ def score_bisection(
         skipped=shown.shape[1] - marked.shape[1],
         verdict="no_norms",
         line_length_mm=float(np.mean(shown[1] - shown[0])),
-        on_paper=bool(on_paper),
+        layout_key=zlib.crc32(np.unique(np.rint(shown[:2]).astype("<i2"), axis=1).tobytes()),
     )
     if not result.trials:
         return replace(result, verdict="not_scorable", withheld=("no_marks",))
     for add in (_with_errors, _with_weights, _with_bayes):
         result = add(result, *marked)
-    result = _with_verdict(result, shown[0], shown[1], alpha)
+    result = _with_verdict(result, shown[0], shown[1], alpha, on_paper)
     return replace(result, cautions=_cautions(result))
 
 
@@ -153,14 +154,13 @@ def _with_errors(
     result: BisectionResult, left: Floats, right: Floats, mark: Floats
 ) -> BisectionResult:
     error = mark - (left + right) / 2
-    result = replace(
-        result,
-        dbe_mm=float(error.mean()),
-        percent_deviation=float(np.mean(200 * error / (right - left))),
-    )
+    dbe, percent = float(error.mean()), float(np.mean(200 * error / (right - left)))
+    result = replace(result, dbe_mm=dbe, percent_deviation=percent)
     if result.trials == 1:
         return result
-    return replace(result, dbe_se_mm=math.sqrt(max(error.var(ddof=1), ROUNDING_VAR) / len(error)))
+    se = math.sqrt(max(error.var(ddof=1), ROUNDING_VAR) / result.trials)
+    reach = float(stdtrit(result.trials - 1, 0.975)) * se
+    return replace(result, dbe_low_mm=dbe - reach, dbe_high_mm=dbe + reach)
 
 
 def _with_weights(
@@ -176,7 +176,7 @@ def _with_weights(
     if fit.se is None:
         return _withhold(result, "too_few_for_interval")
     reach = float(stdtrit(fit.df, 0.975)) * fit.se
-    return replace(result, ewb_se=fit.se, ewb_df=fit.df, ewb_low=ewb - reach, ewb_high=ewb + reach)
+    return replace(result, ewb_se=fit.se, ewb_low=ewb - reach, ewb_high=ewb + reach)
 
 
 def _with_bayes(
@@ -190,11 +190,11 @@ def _with_bayes(
 
 
 def _with_verdict(
-    result: BisectionResult, left: Floats, right: Floats, alpha: float
+    result: BisectionResult, left: Floats, right: Floats, alpha: float, on_paper: bool
 ) -> BisectionResult:
     if not is_normed_protocol(left, right):
         return _withhold(result, "other_protocol")
-    if not result.on_paper:
+    if not on_paper:
         return _withhold(result, "not_on_paper")
     if result.skipped > MOST_SKIPPED_FOR_NORMS or result.ewb is None:
         return _withhold(result, "too_many_skipped")

@@ -1,6 +1,7 @@
 """Compare two tests of one patient, from their stored results alone."""
 
 from scoring.bisection import BisectionResult
+from scoring.bisection_change import compare_bisection
 from scoring.change import Change, ChangeVerdict
 from scoring.hits import Axis, HitsResult
 from scoring.interval import Estimate, change_in_size
@@ -10,6 +11,8 @@ def compare(before: HitsResult | BisectionResult, after: HitsResult | BisectionR
     """Whether left or right neglect has changed by more than sampling noise explains."""
     if isinstance(before, HitsResult) and isinstance(after, HitsResult):
         return _compare_axes(before.horizontal, after.horizontal)
+    if isinstance(before, BisectionResult) and isinstance(after, BisectionResult):
+        return compare_bisection(before, after)
     return Change("not_comparable", reason="different_kinds")
 
 

@@ -48,3 +48,14 @@ BISECTORS = {
     "Right neglect, noise as length squared": Bisector(0.6, 0.25, -11, 5, noise_growth=2),
     "Left neglect with lapses": Bisector(0.3, 0.58, 8, 3, noise_growth=1, lapses=0.1),
 }
+
+
+def changes(
+    before: Bisector, after: Bisector, people: int, seed: int, repeats: int = 8
+) -> list[scoring.Change]:
+    """Simulate `people` pairs of tests, and compare each pair."""
+    rng = np.random.default_rng(seed)
+    return [
+        scoring.compare(before.result(rng, repeats), after.result(rng, repeats))
+        for _ in range(people)
+    ]
