@@ -1,5 +1,6 @@
 """Forms as PDFs at true size. Pictures are rendered from the PDFs, so the two cannot differ."""
 
+import io
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
@@ -7,6 +8,7 @@ from itertools import groupby
 import cv2
 from PIL import Image
 from reportlab.lib.units import mm
+from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
 from neglectweb import pictures
@@ -46,6 +48,20 @@ def lines_pdf(name: str, lines: Sequence[Line], paper: str) -> bytes:
         with _page(canvas, paper):
             _line(canvas, line)
             _margins(canvas, f"Page {page} of {len(lines)}")
+    return canvas.getpdfdata()
+
+
+def picture_pdf(name: str, data: bytes, px_per_mm: float | None, paper: str) -> bytes:
+    """A unit's own picture, centred: at its true size if that is known and fits, else fitted."""
+    image = ImageReader(io.BytesIO(data))
+    width, height = image.getSize()
+    page_width, page_height = sorted(place.PAPER_MM[paper], reverse=width >= height)
+    scale = max(px_per_mm or 0, width / page_width, height / page_height)
+    canvas = _canvas(name, paper)
+    canvas.setPageSize((page_width * mm, page_height * mm))
+    canvas.translate(page_width * mm / 2, page_height * mm / 2)
+    canvas.scale(mm / scale, mm / scale)
+    canvas.drawImage(image, -width / 2, -height / 2, width, height)
     return canvas.getpdfdata()
 
 
