@@ -3,7 +3,7 @@
 from neglectweb.formats import cancel
 from neglectweb.formats.cells import read_number
 from neglectweb.formats.errors import FileError, Problem, QuestionError
-from neglectweb.formats.reading import read_layout, read_pasted, read_tests
+from neglectweb.formats.reading import read_layout, read_pasted, read_tests, scored, with_targets
 from neglectweb.formats.records import MAX_BYTES, FoundTest, Options
 
 __all__ = [
@@ -18,4 +18,6 @@ __all__ = [
     "read_number",
     "read_pasted",
     "read_tests",
+    "scored",
+    "with_targets",
 ]

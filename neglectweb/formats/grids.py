@@ -1,10 +1,18 @@
 """Bytes to numbered rows of text, from a delimited file or a workbook."""
 
 import csv
+import json
 import re
+import sys
+import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
+from io import BytesIO
+from itertools import groupby
+from operator import itemgetter
+from subprocess import DEVNULL, PIPE, Popen
 from sys import intern
+from tempfile import TemporaryFile
 
 import charset_normalizer
 
@@ -13,6 +21,8 @@ from neglectweb.formats.errors import FileError
 Row = tuple[int, list[str]]
 
 MAX_COLUMNS = 2000
+UNPACKS_TO = 2  # times the limit on a file's size
+WORKBOOK_MEMORY = 10  # likewise
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SPACED = re.compile(r"([-−+]?\d+([.,]\d+)? +)+([-−+]?\d+([.,]\d+)?|[a-zA-Z]+)")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
@@ -39,13 +49,39 @@ def decode(data: bytes) -> str:
     return str(best)
 
 
-def read_grids(data: bytes, max_bytes: int) -> list[Grid]:
+def read_grids(data: bytes, max_bytes: int) -> Iterator[Grid]:
     check_size(data, max_bytes)
     if data.startswith(WORKBOOK_STARTS):
-        from neglectweb.formats.workbooks import read_worksheets
+        for name, lines in groupby(_workbook_rows(data, max_bytes), key=itemgetter(0)):
+            yield Grid(
+                ((number, list(map(intern, cells))) for _, number, cells in lines), True, name
+            )
+    else:
+        yield text_grid(decode(data))
 
-        return [Grid(rows, True, name) for name, rows in read_worksheets(data, max_bytes)]
-    return [text_grid(decode(data))]
+
+def _workbook_rows(data: bytes, max_bytes: int) -> Iterator[tuple[str, int, list[str]]]:
+    from neglectweb.formats import workbooks
+
+    unreadable = FileError("the workbook cannot be opened; it may be damaged or have a password")
+    if data.startswith(b"PK"):
+        try:
+            unpacked = sum(part.file_size for part in zipfile.ZipFile(BytesIO(data)).infolist())
+        except (zipfile.BadZipFile, ValueError, NotImplementedError):
+            raise unreadable from None
+        if unpacked > (most := UNPACKS_TO * max_bytes):
+            raise FileError(f"the workbook unpacks to more than {most // 1_000_000} MB")
+    command = [sys.executable, "-P", workbooks.__file__, str(WORKBOOK_MEMORY * max_bytes)]
+    with TemporaryFile() as file:
+        file.write(data)
+        file.seek(0)
+        # Leaving early closes the pipe, which ends the process.
+        with Popen(command, stdin=file, stdout=PIPE, stderr=DEVNULL) as reader:
+            yield from (json.loads(line) for line in reader.stdout or () if line.endswith(b"\n"))
+    if reader.returncode == workbooks.UNREADABLE:
+        raise unreadable
+    if reader.returncode:
+        raise FileError("the workbook is too large or damaged; save just its table as CSV")
 
 
 def text_grid(text: str) -> Grid:

@@ -42,7 +42,7 @@ def split(table: Table, most_rows: int, what: str) -> list[Group]:
     _check_empty_keys(table, roles, written)
     # One date may be spelled in two ways, so the rows are grouped again by what they mean.
     groups: dict[tuple[Any, ...], Group] = {}
-    for key, rows in written.items():
+    for rows in written.values():
         values = _agreed(table, rows, roles, readers)
         groups.setdefault(tuple(values.get(role) for role in roles), Group([], values)).rows += rows
     for group in groups.values():

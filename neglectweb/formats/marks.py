@@ -52,7 +52,7 @@ def read_marks(table: Table, group: Group) -> FoundTest:
         x=tuple(item.x for item in targets),
         y=tuple(item.y for item in targets),
         hit=tuple(index in counts for index in range(len(targets))),
-        size=(layout.width, layout.height),
+        size=table.options.size,
         gaps=tuple(
             GapFigure(
                 gap.x, gap.y, "left" if gap.figure == "left_gap" else "right", at in counts, False

@@ -1,10 +1,10 @@
 """The ways in: each picks the reader that suits what it is given."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from neglectweb.formats import bisection, cancel, groups, hits, marks
-from neglectweb.formats.errors import FileError, QuestionError, quoted
+from neglectweb.formats.errors import FileError, Problems, QuestionError, quoted
 from neglectweb.formats.grids import Grid, read_grids, text_grid
 from neglectweb.formats.records import (
     MAX_BYTES,
@@ -14,7 +14,8 @@ from neglectweb.formats.records import (
 )
 from neglectweb.formats.tables import Table, find_table
 from neglectweb.layouts import Figure, Item, TargetLayout
-from scoring import MAX_TARGETS
+from neglectweb.responses import Result
+from scoring import MAX_TARGETS, ScoringError
 from scoring.bisection import MOST_TRIALS
 
 NOT_ASKED = Options()
@@ -53,10 +54,10 @@ def read_layout(name: str, data: bytes, y_up: bool = False) -> TargetLayout:
     """A blank sheet, from a Cancel file or a table of coordinates."""
     if cancel.is_cancel(name, data):
         return cancel.read_layout(data)[0]
-    grids = read_grids(data, MAX_BYTES)
-    if not grids:
+    grid = next(read_grids(data, MAX_BYTES), None)
+    if grid is None:
         raise FileError("there are no rows to read")
-    table = find_table(grids[0], NOT_ASKED, assume=("x,y", "x"))
+    table = find_table(grid, NOT_ASKED, assume=("x,y", "x"))
     if "x" not in table:
         raise FileError("a table of targets needs the columns x and y")
     most = MAX_TAPS if "row_type" in table else MAX_TARGETS
@@ -86,6 +87,25 @@ def read_layout(name: str, data: bytes, y_up: bool = False) -> TargetLayout:
     return TargetLayout(
         width, height, scored, items(demonstration="whole"), items(distractor="whole")
     )
+
+
+def with_targets(options: Options, name: str, data: bytes) -> Options:
+    """`options`, with the sheet in this file as the one to match marks and taps to."""
+    layout = read_layout(name, data, y_up=bool(options.y_up))
+    size = (layout.width, layout.height) if cancel.is_cancel(name, data) else options.size
+    return replace(options, targets=layout, size=size)
+
+
+def scored(tests: Iterable[FoundTest], alpha: float = 0.05) -> Iterator[tuple[FoundTest, Result]]:
+    """Each test with its result. Those that cannot be scored end it with a `FileError`."""
+    problems = Problems()
+    for test in tests:
+        try:
+            yield test, test.responses.score(alpha=alpha, medium=test.medium or "paper")
+        except ScoringError as error:
+            whose = f"{quoted(test.participant)}: " if test.participant else ""
+            problems.add(test.row, f"{whose}{error}".rstrip("."))
+    problems.check()
 
 
 def _read_worksheet(grid: Grid, table: Table) -> list[FoundTest]:

@@ -15,6 +15,7 @@ class Options:
     """The user's answers to what a file may leave open. None means not asked yet."""
 
     targets: TargetLayout | None = None  # the sheet, for a file of marks or taps alone
+    size: tuple[float, float] | None = None  # that sheet's, where it is known and not estimated
     y_up: bool | None = None
     day_first: bool | None = None
     decimal_mark: str | None = None
