@@ -80,6 +80,7 @@ class HitsResult:
     horizontal: Axis
     vertical: Axis | None  # None without y, or where all the targets lie in one row
     allocentric_a: float | None = None
+    allocentric_p: float | None = None
     search: Search | None = None
     alpha: float = 0.05
     false_alarms: int = 0

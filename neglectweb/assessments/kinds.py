@@ -1,0 +1,63 @@
+"""The kinds of test. All that the site knows of a kind is one entry here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import scoring
+from neglectweb.charts import bisection as bisection_charts
+from neglectweb.charts import hits as hits_charts
+from neglectweb.charts.base import Chart
+from neglectweb.findings import bisection, hits
+from neglectweb.findings.words import Finding, Group
+from neglectweb.responses import BisectionResponses, HitResponses
+
+
+class Summary(NamedTuple):
+    """Positive severity is a shift to the patient's right, so neglect of the left."""
+
+    verdict: str
+    severity: float | None
+    severity_low: float | None
+    severity_high: float | None
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    responses: type
+    result: type
+    summary: Callable[[Any], Summary]
+    describe: Callable[[Any], Finding]
+    statistics: Callable[[Any], list[Group]]
+    picture: Callable[[Any, Any], Chart]  # the sheet as the patient saw and marked it
+    charts: Callable[[Any, Any], list[Chart]]
+
+
+def _hits_summary(result: scoring.HitsResult) -> Summary:
+    axis = result.horizontal
+    return Summary(axis.verdict, axis.severity, axis.severity_low, axis.severity_high)
+
+
+KINDS = {
+    "hits": Kind(
+        "hits",
+        HitResponses,
+        scoring.HitsResult,
+        _hits_summary,
+        hits.describe,
+        hits.statistics,
+        hits_charts.sheet_map,
+        hits_charts.charts,
+    ),
+    "bisection": Kind(
+        "bisection",
+        BisectionResponses,
+        scoring.BisectionResult,
+        lambda result: Summary(result.verdict, result.ewb, result.ewb_low, result.ewb_high),
+        bisection.describe,
+        bisection.statistics,
+        bisection_charts.marked_lines,
+        bisection_charts.charts,
+    ),
+}

@@ -1,0 +1,32 @@
+"""The pages that show a test and a session."""
+
+from uuid import UUID
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+
+from neglectweb.accounts.rights import Request, Right, needs
+from neglectweb.assessments.access import open_test
+
+
+@needs(Right.READ)
+def result(request: Request, test_id: UUID, number: int | None = None) -> HttpResponse:
+    test = open_test(request.user, test_id, "Viewed a result")
+    history = list(test.revisions.select_related("author").order_by("-number"))
+    revision = next((r for r in history if r.number == (number or history[0].number)), None)
+    if revision is None:
+        raise Http404
+    patient, kind = test.session.patient, revision.kind
+    context = {
+        "patient": patient,
+        "test": test,
+        "session": test.session,
+        "ward": patient.ward_at(test.session.time),
+        "revision": revision,
+        "history": history,
+        "superseded": revision != history[0],
+    }
+    if revision.result:
+        context["charts"] = kind.charts(revision.responses, revision.result)
+        context["groups"] = kind.statistics(revision.result)
+    return render(request, "assessments/result.html", context)

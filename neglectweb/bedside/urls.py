@@ -1,0 +1,4 @@
+from django.urls import URLPattern
+
+app_name = "bedside"
+urlpatterns: list[URLPattern] = []

@@ -1,0 +1,66 @@
+"""Adding and editing patients."""
+
+from dataclasses import asdict, dataclass
+from datetime import date, datetime
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import IntegrityError, transaction
+
+from neglectweb.accounts.models import User
+from neglectweb.accounts.rights import Right, require
+from neglectweb.audit.trail import Action, record
+from neglectweb.patients.access import lock_patient
+from neglectweb.patients.models import Patient, Stay, Ward
+
+
+@dataclass(frozen=True)
+class Details:
+    record_number: str
+    family_name: str = ""
+    given_name: str = ""
+    birth_date: date | None = None
+    onset_date: date | None = None
+    lesion_side: str = ""
+
+
+@transaction.atomic
+def add_patient(user: User, details: Details, ward: Ward, admitted: datetime) -> Patient:
+    require(user, Right.WRITE)
+    if not user.wards.filter(pk=ward.pk).exists():
+        raise PermissionDenied("You can add patients to your own wards only.")
+    patient = Patient(**asdict(details))
+    _save(patient)
+    Stay.objects.create(patient=patient, ward=ward, start=admitted)
+    record(user, Action.CHANGE, f"Added the patient to {ward}", patient.id)
+    return patient
+
+
+@transaction.atomic
+def edit_patient(user: User, patient_id: UUID, details: Details, version: int) -> Patient:
+    patient = lock_patient(user, patient_id)
+    changed = {k: v for k, v in asdict(details).items() if getattr(patient, k) != v}
+    if not changed:
+        return patient
+    if patient.version != version:
+        raise ValidationError(
+            "Someone else changed these details while you were editing. The banner shows them as "
+            "they are now; save again to replace them with yours."
+        )
+    for name, value in changed.items():
+        setattr(patient, name, value)
+    patient.version += 1
+    _save(patient)
+    record(user, Action.CHANGE, f"Edited {', '.join(changed).replace('_', ' ')}", patient.id)
+    return patient
+
+
+def _save(patient: Patient) -> None:
+    patient.clean_fields(exclude=["record_key", "search_text"])
+    if patient.birth_date and patient.onset_date and patient.onset_date < patient.birth_date:
+        raise ValidationError({"onset_date": "The stroke cannot be before the date of birth."})
+    try:
+        with transaction.atomic():
+            patient.save()
+    except IntegrityError:
+        raise ValidationError({"record_number": "This record number is already in use."}) from None
