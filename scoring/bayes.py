@@ -37,15 +37,16 @@ class BayesFit:
 
 def fit_bayes(left: Floats, right: Floats, mark: Floats) -> BayesFit:
     draws = draw_posterior(mark - left, right - mark)
-    length_mean = _summarise(2 * draws.half_mean, draws.weight)
-    length_var = _summarise(4 * draws.half_var, draws.weight)
+    weight = draws.weight
+    length_mean = _summarise(2 * draws.half_mean, weight)
+    length_var = _summarise(4 * draws.half_var, weight)
     return BayesFit(
-        sigma_left_mm=_summarise(draws.sigma_left, draws.weight),
-        sigma_right_mm=_summarise(draws.sigma_right, draws.weight),
+        sigma_left_mm=_summarise(draws.sigma_left, weight),
+        sigma_right_mm=_summarise(draws.sigma_right, weight),
         sigma_centre_mm=_sigma_centre(mark),
         length_mean_mm=length_mean,
         length_var_mm2=length_var,
-        sigma_difference_mm=_summarise(draws.sigma_left - draws.sigma_right, draws.weight),
+        sigma_difference_mm=_summarise(draws.sigma_left - draws.sigma_right, weight),
         alpha=length_mean.mean**2 / length_var.mean,
         beta=length_mean.mean / length_var.mean,
     )

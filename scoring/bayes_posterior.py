@@ -11,7 +11,7 @@ closes in on the posterior. Given those two, log noise and log mean are nearly n
 centres. Fixed quasi-random points are laid out accordingly and weighted by the true density.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import gammaln
@@ -20,6 +20,7 @@ from scoring.checks import Floats
 
 # The priors are flat on the sigmas and on the length's mean and variance, within these bounds.
 FINEST_MM = 0.01  # no scatter counts as finer, or flawless marks would have no posterior
+LEAST_PART = 0.005  # of its line: a half-length of 0 would have an infinite density
 LEAST_SHAPE = 0.5
 LONGEST_MEAN = 2.0  # times the longest line
 
@@ -27,7 +28,7 @@ _CELLS = 24  # along each side of the grid
 _NEGLIGIBLE = 12.0  # log density below the peak
 _MOST_ZOOMS = 16
 _BLOCK = 8192  # numbers in one array operation: few enough to stay in the processor's cache
-_DOMAIN = np.array([[0, np.pi / 2], [0, LEAST_SHAPE**-0.5]])
+_DOMAIN = np.array([[0, np.pi / 2], [0, 1]])
 
 
 def _lattice(size: int = 2048, generator: int = 137) -> Floats:
@@ -46,58 +47,66 @@ _LOG_DEVIATE_DENSITY = np.log(_POINTS[2:] * (1 - _POINTS[2:])).sum(axis=0)
 
 @dataclass(frozen=True)
 class Draws:
-    """Points of the posterior, with weights that sum to 1."""
+    """Points of the posterior, with their unnormalised log weights."""
 
     sigma_left: Floats
     sigma_right: Floats
     half_mean: Floats
     half_var: Floats
-    weight: Floats
+    log_weight: Floats
+
+    @property
+    def weight(self) -> Floats:
+        weight = np.exp(self.log_weight - self.log_weight.max())
+        return weight / weight.sum()
 
 
 def draw_posterior(left_part: Floats, right_part: Floats) -> Draws:
     model = _Model(left_part, right_part)
     box, mass = _close_in(model)
-    angle, spread, log_grid_density = _spread_over(box, mass)
-    noise, mean, log_density = model.place(angle, spread, _DEVIATES)
-    log_weight = log_density - log_grid_density - _LOG_DEVIATE_DENSITY
-    weight = np.exp(log_weight - log_weight.max())
-    return Draws(
-        sigma_left=noise * np.sin(angle),
-        sigma_right=noise * np.cos(angle),
-        half_mean=mean,
-        half_var=(spread * mean) ** 2,
-        weight=weight / weight.sum(),
-    )
+    sweep, reach, log_grid_density = _spread_over(box, mass)
+    draws = model.place(sweep, reach, _DEVIATES)
+    return replace(draws, log_weight=draws.log_weight - log_grid_density - _LOG_DEVIATE_DENSITY)
 
 
-def log_convolution(seen: Floats, blur: Floats, shape: Floats) -> Floats:
-    """The log density at `seen` of a gamma variable of mean 1 plus normal noise, less a constant
-    of log(shape / 2 pi) / 2. `blur` is the noise's variance over the gamma's.
+def log_likelihood(
+    parts: Floats, counts: Floats, on_parts: Floats, blur: Floats, shape: Floats
+) -> Floats:
+    """For each point, the log density of the trials' guesses, `parts @ on_parts`, as gamma
+    variables of mean 1 plus normal noise. `blur` is the noise's variance over the gamma's.
 
-    This is Laplace's method in log length, where the peak solves a quadratic. Its second-order
-    term is scaled by Stirling's remainder, which makes it exact for no blur and for pure blur.
+    Each convolution is Laplace's method in log length, where the peak solves a quadratic. Its
+    second-order term is scaled by Stirling's remainder, to be exact for no blur and for pure blur.
     """
-    gap = seen - blur
-    offset = (2 * seen - 2) / (2 - gap + np.sqrt(gap * gap + 4 * blur))  # the peak, less 1
-    peak = 1 + offset
-    squared = peak * peak
-    width = squared + blur
-    share = squared / width
-    # The remainder's formula cancels badly for large shapes, where its limit is as good.
+    fall, width_term, second_order = np.zeros((3, len(shape)))
+    step = _BLOCK // len(shape)
+    for start in range(0, len(counts), step):
+        guess, count = parts[start : start + step] @ on_parts, counts[start : start + step]
+        gap = guess - blur
+        offset = (2 * guess - 2) / (2 - gap + np.sqrt(gap * gap + 4 * blur))
+        peak = 1 + offset
+        squared = peak * peak
+        width = squared + blur
+        share = squared / width
+        fall += count @ (np.log(peak) - offset - blur / 2 * offset * offset / squared)
+        width_term += count @ np.log(width)
+        second_order += count @ (share * share * (9 - 10 * share))
+    # The remainder's formula cancels badly for large shapes, where it falls as 1 / shape.
     small = np.minimum(shape, 100)
     remainder = gammaln(small) - (small - 0.5) * np.log(small) + small - np.log(2 * np.pi) / 2
     return (
-        shape * (np.log(peak) - offset - blur / 2 * offset * offset / squared)
-        - np.log(width) / 2
-        + remainder * small / shape * share * share * (9 - 10 * share)
+        shape * fall
+        + (counts.sum() * np.log(shape / (2 * np.pi)) - width_term) / 2
+        + remainder * small / shape * second_order
     )
 
 
 class _Model:
     def __init__(self, left_part: Floats, right_part: Floats) -> None:
+        least = LEAST_PART * (left_part + right_part)
+        left_part, right_part = np.maximum(left_part, least), np.maximum(right_part, least)
         distinct, counts = np.unique(left_part + 1j * right_part, return_counts=True)
-        self.left, self.right = distinct.real[:, None], distinct.imag[:, None]
+        self.parts = np.c_[distinct.real, distinct.imag]
         self.counts = counts.astype(float)
         self.trials = len(left_part)
         self.mismatch = np.sum((left_part - right_part) ** 2 + FINEST_MM**2)
@@ -105,11 +114,15 @@ class _Model:
         self.covariance = np.cov(left_part, right_part, bias=True)
         self.largest_mean = LONGEST_MEAN * np.max(left_part + right_part) / 2
 
-    def place(
-        self, angle: Floats, spread: Floats, deviates: Floats
-    ) -> tuple[Floats, Floats, Floats]:
-        """Noise and mean at the given deviates from their centres, and the log density there."""
+    def place(self, sweep: Floats, reach: Floats, deviates: Floats) -> Draws:
+        """Points and their log density, from the coordinates in which the grid is even.
+
+        `sweep` is the angle, stretched at both ends, where one sigma is near 0 and peaks are
+        narrow. `reach` is the spread as a share of the widest that matters at that angle.
+        `deviates` are the distances of log noise and log mean from their centres.
+        """
         n = self.trials
+        angle, stretch = np.pi / 2 * np.sin(sweep) ** 2, np.sin(2 * sweep)
         # The best guess at a trial's half-length weights each part by the other's variance.
         on_left, on_right = np.cos(angle) ** 2, np.sin(angle) ** 2
         overlap = on_left * on_right  # that guess has the variance overlap x noise^2
@@ -117,6 +130,9 @@ class _Model:
         (left_var, both), (_, right_var) = self.covariance
         scatter = on_left**2 * left_var + 2 * overlap * both + on_right**2 * right_var
         scatter += FINEST_MM**2
+        apparent = np.sqrt(scatter + overlap * self.mismatch / n) / average
+        widest = np.minimum((3 + 64 / n) * apparent, LEAST_SHAPE**-0.5)
+        spread = reach * widest
 
         # Centres and widths come from a normal half-length; the weights make up the difference.
         half_var = (spread * average) ** 2
@@ -125,45 +141,36 @@ class _Model:
             share = overlap * noise_var / (half_var + overlap * noise_var)
             noise_var = (self.mismatch + n * scatter * share**2 / overlap) / (n - 2 + n * share)
         noise_width = (2 * (n - 3 + n * share**2)) ** -0.5
-        mean_var = (half_var + overlap * noise_var) / n
-        mean_centre = np.sqrt(average**2 + 5 * mean_var)  # the flat priors favour longer means
+        # Flat priors on the mean and variance use up three trials, and favour longer means.
+        mean_var = (half_var + overlap * noise_var) / n / (1 - 3 * spread**2 / n) ** 2
+        mean_centre = np.sqrt(average**2 + 5 * mean_var)
         mean_width = np.sqrt(mean_var) / mean_centre
 
         noise = np.sqrt(noise_var) * np.exp(noise_width * deviates[0])
         mean = np.minimum(mean_centre, self.largest_mean) * np.exp(mean_width * deviates[1])
-        log_prior = np.log(noise**2 * noise_width * mean**3 * mean_width * spread)
-        log_prior[mean > self.largest_mean] = -np.inf
-        return noise, mean, log_prior + self._log_likelihood(on_left, on_right, noise, mean, spread)
-
-    def _log_likelihood(
-        self, on_left: Floats, on_right: Floats, noise: Floats, mean: Floats, spread: Floats
-    ) -> Floats:
-        guess_var, half_var = on_left * on_right * noise**2, (spread * mean) ** 2
-        total = (
-            -self.trials * np.log(noise * mean * spread)
+        guess_var, half_var = overlap * noise**2, (spread * mean) ** 2
+        on_parts = np.array([on_left, on_right]) / mean
+        log_density = (
+            np.log(
+                noise**2 * noise_width * mean**3 * mean_width * spread * widest * stretch
+            )  # the priors
+            - n * FINEST_MM**2 / (2 * (half_var + guess_var))
+            - n * np.log(noise * mean)
             - self.mismatch / (2 * noise**2)
-            - self.trials * FINEST_MM**2 / (2 * (half_var + guess_var))
+            + log_likelihood(self.parts, self.counts, on_parts, guess_var / half_var, spread**-2)
         )
-        on_left, on_right = on_left / mean, on_right / mean
-        blur, shape = guess_var / half_var, spread**-2
-        step = _BLOCK // len(self.counts)
-        for start in range(0, len(total), step):
-            part = slice(start, start + step)
-            seen = self.left * on_left[part] + self.right * on_right[part]
-            total[part] += self.counts @ log_convolution(seen, blur[part], shape[part])
-        return total
+        log_density[mean > self.largest_mean] = -np.inf
+        return Draws(noise * np.sin(angle), noise * np.cos(angle), mean, half_var, log_density)
 
 
 def _close_in(model: _Model) -> tuple[Floats, Floats]:
-    """A box of angle and spread that just holds the posterior, and the mass of its cells."""
+    """A box of sweep and reach that just holds the posterior, and the mass of its cells."""
     box, centres = _DOMAIN, (np.arange(_CELLS) + 0.5) / _CELLS
     for _ in range(_MOST_ZOOMS):
         start, size = box[:, :1], np.diff(box)
-        angles, spreads = start + size * centres
-        *_, log_mass = model.place(
-            np.repeat(angles, _CELLS), np.tile(spreads, _CELLS), np.zeros((2, 1))
-        )
-        log_mass = log_mass.reshape(_CELLS, _CELLS) - log_mass.max()
+        sweeps, reaches = start + size * centres
+        grid = model.place(np.repeat(sweeps, _CELLS), np.tile(reaches, _CELLS), np.zeros((2, 1)))
+        log_mass = grid.log_weight.reshape(_CELLS, _CELLS) - grid.log_weight.max()
         cells = np.argwhere(log_mass > -_NEGLIGIBLE)
         first, last = cells.min(axis=0), cells.max(axis=0)
         # Keep a cell's margin; where the posterior reaches the edge, look well beyond it.
@@ -178,7 +185,7 @@ def _close_in(model: _Model) -> tuple[Floats, Floats]:
 
 
 def _spread_over(box: Floats, mass: Floats) -> tuple[Floats, Floats, Floats]:
-    """The lattice's angles and spreads, as dense as each cell's mass, and the log density."""
+    """The lattice's sweeps and reaches, as dense as each cell's mass, and the log density."""
     # Flattening sends more points into the tails, where the intervals end.
     mass = mass**0.75 + 1e-4
     edges = np.arange(_CELLS + 1.0)
@@ -187,5 +194,5 @@ def _spread_over(box: Floats, mass: Floats) -> tuple[Floats, Floats, Floats]:
     # With each row's mass scaled to 1, one running total inverts every row's distribution.
     running = np.r_[0, np.cumsum(mass / by_row[:, None])]
     cell = np.interp(np.floor(row) + _POINTS[1], running, np.arange(running.size))
-    angle, spread = box[:, :1] + np.diff(box) * np.array([row, cell % _CELLS]) / _CELLS
-    return angle, spread, np.log(mass.ravel()[cell.astype(int)])
+    sweep, reach = box[:, :1] + np.diff(box) * np.array([row, cell % _CELLS]) / _CELLS
+    return sweep, reach, np.log(mass.ravel()[cell.astype(int)])

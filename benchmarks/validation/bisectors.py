@@ -25,11 +25,13 @@ class Bisector:
     noise_growth: float = 0  # the noise grows as this power of the line's length
     lapses: float = 0  # the share of marks with four times the noise
 
-    def marks(self, left: Floats, right: Floats, rng: np.random.Generator) -> Floats:
+    def marks(
+        self, left: Floats, right: Floats, rng: np.random.Generator, decimals: int = 0
+    ) -> Floats:
         aim = self.offset + self.left_weight * (left + 60) + self.right_weight * (right - 60)
         noise = self.noise * ((right - left) / 120) ** self.noise_growth
         noise = np.where(rng.random(len(left)) < self.lapses, 4 * noise, noise)
-        return np.clip(np.round(rng.normal(aim, noise)), left, right)
+        return np.clip(np.round(rng.normal(aim, noise), decimals), left, right)
 
     def result(self, rng: np.random.Generator, repeats: int = 8) -> scoring.BisectionResult:
         left, right = protocol(repeats)
@@ -48,6 +50,32 @@ BISECTORS = {
     "Right neglect, noise as length squared": Bisector(0.6, 0.25, -11, 5, noise_growth=2),
     "Left neglect with lapses": Bisector(0.3, 0.58, 8, 3, noise_growth=1, lapses=0.1),
 }
+
+
+def other_protocols(seed: int) -> dict[str, tuple[Floats, Floats, Floats]]:
+    """Left ends, right ends and marks on lines unlike the published ones."""
+    rng = np.random.default_rng(seed)
+    centred = np.tile([25.0, 50, 90, 125], 10)
+    lengths, centres = np.tile(np.arange(100.0, 201, 20), 6), rng.uniform(-40, 40, 36)
+    cases = {
+        "24 lines, right neglect": (protocol(6), Bisector(0.7, 0.15, -16, 6)),
+        "28 short lines, left neglect": (protocol(7, 20, 45), Bisector(0.3, 0.55, 8, 2)),
+        "36 lines of 100-200 mm, off centre": (
+            (centres - lengths / 2, centres + lengths / 2),
+            Bisector(0.35, 0.55, 5, 5, noise_growth=1),
+        ),
+        "40 centred lines of 50-250 mm": ((-centred, centred), Bisector(0.4, 0.55, 5, 4, 1)),
+        "48 long lines, severe right neglect": (protocol(12, 70, 130), Bisector(0.9, 0, -25, 7)),
+        "80 lines, no neglect": (protocol(20, 50, 100), Bisector(0.5, 0.49, 0, 2)),
+        "500 lines, all different": (
+            (-rng.uniform(40, 120, 500), rng.uniform(40, 120, 500)),
+            Bisector(0.25, 0.6, 11, 6),
+        ),
+    }
+    return {
+        name: (*ends, bisector.marks(*ends, rng, decimals=1))
+        for name, (ends, bisector) in cases.items()
+    }
 
 
 def changes(
