@@ -81,7 +81,25 @@ class HitResponses:
             [(tap.time_ms, tap.x, tap.y) for tap in self.taps],
             radius=self.tap_radius,
             size=self.size,
+            matched=self.tap_targets(),
         )
+
+    def tap_targets(self) -> list[int]:
+        """The target that each tap marked, or -1 for a false alarm or a figure with a gap."""
+        if not (self.taps and self.y and self.tap_radius):
+            return []
+        nearest = scoring.match_taps(
+            [*self.x, *(gap.x for gap in self.gaps)],
+            [*self.y, *(gap.y for gap in self.gaps)],
+            [tap.x for tap in self.taps],
+            [tap.y for tap in self.taps],
+            self.tap_radius,
+        )
+        elsewhere = {(point.x, point.y) for point in self.false_alarms}
+        return [
+            -1 if at >= len(self.x) or (tap.x, tap.y) in elsewhere else at
+            for tap, at in zip(self.taps, nearest, strict=True)
+        ]
 
 
 @dataclass(frozen=True)

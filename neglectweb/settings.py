@@ -78,6 +78,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "neglectweb.screen.lock.LockMiddleware",
     "neglectweb.accounts.rights.RightsMiddleware",
 ]
 

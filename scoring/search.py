@@ -4,12 +4,14 @@ A tap that counts for a target is a mark, and is placed on that target. The path
 order of time. Positions are in the sheet's units, with y downward.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Floats = NDArray[np.float64]
+from scoring.checks import Floats, ScoringError
+
 Indices = NDArray[np.intp]
 
 BLOCK = 128  # rows compared at a time, which bounds the memory that a long log needs
@@ -20,7 +22,7 @@ class Search:
     """None stands for a measure that these marks do not define."""
 
     taps: int
-    stray_taps: int  # near no target
+    stray_taps: int  # on no target
     omissions_left: int
     omissions_right: int
     revisits: int
@@ -52,10 +54,10 @@ def match_taps(
 ) -> list[int]:
     """For each tap, the index of the nearest target closer than `radius`, or -1."""
     if not radius > 0:
-        raise ValueError("The radius within which a tap counts must be above 0.")
+        raise ScoringError("The radius within which a tap counts must be above 0.")
     targets, taps = _points(x, y, "target"), _points(tap_x, tap_y, "tap")
     if not len(targets):
-        raise ValueError("There are no targets.")
+        raise ScoringError("There are no targets.")
     matched: list[int] = []
     for start in range(0, len(taps), BLOCK):
         squares = _squared_distances(taps[start : start + BLOCK], targets)
@@ -80,14 +82,21 @@ def score_search(
     *,
     radius: float,
     size: tuple[float, float] | None = None,
+    matched: Sequence[int] | None = None,
 ) -> Search:
     """Measure a search from taps given as (milliseconds since the start, x, y).
 
-    Without the sheet's `size`, its halves meet midway between the outermost targets.
+    Without the sheet's `size`, its halves meet midway between the outermost targets. `matched`
+    gives each tap's target, or -1, in place of the nearest: a tap may lie on another figure.
     """
-    targets, log = _points(x, y, "target"), _in_time_order(taps)
-    matched = np.array(match_taps(x, y, log[:, 1], log[:, 2], radius), dtype=np.intp)
-    visits, seconds = matched[matched >= 0], log[matched >= 0, 0] / 1000
+    targets, log = _points(x, y, "target"), _tap_log(taps)
+    if matched is None:
+        matched = match_taps(x, y, log[:, 1], log[:, 2], radius)
+    if len(matched) != len(log):
+        raise ScoringError("Each tap needs one matched target.")
+    order = np.argsort(log[:, 0], kind="stable")
+    log, tapped = log[order], np.array(matched, dtype=np.intp)[order]
+    visits, seconds = tapped[tapped >= 0], log[tapped >= 0, 0] / 1000
     path = targets[visits]
     found = len(np.unique(visits))
     immediate = int(np.sum(np.diff(visits) == 0))
@@ -137,22 +146,22 @@ def score_search(
 def _points(x: ArrayLike, y: ArrayLike, name: str) -> Floats:
     across, down = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
     if across.ndim != 1 or across.shape != down.shape:
-        raise ValueError(f"Each {name} needs one x and one y.")
+        raise ScoringError(f"Each {name} needs one x and one y.")
     points = np.column_stack([across, down])
     if not np.isfinite(points).all():
-        raise ValueError(f"Each {name}'s position must be a finite number.")
+        raise ScoringError(f"Each {name}'s position must be a finite number.")
     return points
 
 
-def _in_time_order(taps: ArrayLike) -> Floats:
+def _tap_log(taps: ArrayLike) -> Floats:
     log = np.asarray(taps, dtype=float)
     if not log.size:
         return np.empty((0, 3))
     if log.ndim != 2 or log.shape[1] != 3:
-        raise ValueError("Each tap needs a time, an x and a y.")
+        raise ScoringError("Each tap needs a time, an x and a y.")
     if not (np.isfinite(log[:, 0]) & (log[:, 0] >= 0)).all():
-        raise ValueError("Each tap's time must be a number of milliseconds since the start.")
-    return log[np.argsort(log[:, 0], kind="stable")]
+        raise ScoringError("Each tap's time must be a number of milliseconds since the start.")
+    return log
 
 
 def _squared_distances(rows: Floats, columns: Floats) -> Floats:

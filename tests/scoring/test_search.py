@@ -120,7 +120,7 @@ def test_a_stray_tap_is_counted_and_leaves_the_path_alone():
 
 
 def test_no_taps_give_counts_only():
-    assert {value for value in asdict(on_grid([])).values()} == {None, 0, 8}
+    assert set(asdict(on_grid([])).values()) == {None, 0, 8}
 
 
 def test_one_tap_gives_a_first_mark_and_no_path():
