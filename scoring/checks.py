@@ -9,6 +9,7 @@ Flags = NDArray[np.bool_]
 MIN_TARGETS = 10
 MAX_TARGETS = 2000
 LARGEST = 1e100  # sums and squares of anything smaller stay finite
+SAME = 1e-9  # of the range: positions closer than this differ by rounding alone
 
 
 class ScoringError(ValueError):

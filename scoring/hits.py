@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from scoring import checks, severity
 from scoring.cautions import Caution, cautions
-from scoring.checks import Flags, Floats, ScoringError
+from scoring.checks import SAME, Flags, Floats, ScoringError
 from scoring.interval import Estimate
 from scoring.permutation import p_values
 from scoring.search import Search
@@ -19,7 +19,6 @@ Neglect = Literal["left_neglect", "right_neglect", "upper_neglect", "lower_negle
 Verdict = Literal[Neglect, "no_bias_shown", "not_scorable"]
 
 LOPSIDED = 0.05  # of the range, between its middle and the mean position of the targets
-SAME = 1e-9  # of the range: positions closer than this differ by rounding alone
 
 
 @dataclass(frozen=True)
