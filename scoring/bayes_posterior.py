@@ -31,7 +31,7 @@ _BLOCK = 8192  # numbers in one array operation: few enough to stay in the proce
 _DOMAIN = np.array([[0, np.pi / 2], [0, 1]])
 
 
-def _lattice(size: int = 2048, generator: int = 137) -> Floats:
+def _lattice(size: int = 1024, generator: int = 469) -> Floats:
     """A Korobov lattice in the unit cube. Folding the last three axes leaves the set unchanged
     when the first is reversed, so that mirrored marks get exactly the mirrored fit."""
     points = np.outer(generator ** np.arange(4), np.arange(size) + 0.5) / size % 1
@@ -178,7 +178,7 @@ def _close_in(model: _Model) -> tuple[Floats, Floats]:
         high = np.where(last < _CELLS - 1, last + 2, _CELLS * 4 / 3)
         wanted = np.clip(start + size * np.c_[low, high] / _CELLS, _DOMAIN[:, :1], _DOMAIN[:, 1:])
         spills = (wanted[:, 0] < box[:, 0] - 1e-12) | (wanted[:, 1] > box[:, 1] + 1e-12)
-        if not spills.any() and (np.diff(wanted) > 0.6 * size).all():
+        if not spills.any() and (np.diff(wanted) > 0.5 * size).all():
             break
         box = wanted
     return np.c_[start, start + size], np.exp(log_mass)

@@ -101,7 +101,7 @@ def score_bisection(
         skipped=shown.shape[1] - marked.shape[1],
         verdict="no_norms",
         line_length_mm=float(np.mean(shown[1] - shown[0])),
-        layout_key=zlib.crc32(np.unique(np.rint(shown[:2]).astype("<i2"), axis=1).tobytes()),
+        layout_key=_layout_key(shown[0], shown[1]),
     )
     if not result.trials:
         return replace(result, verdict="not_scorable", withheld=("no_marks",))
@@ -144,6 +144,11 @@ def _checked_trial(
     if not left <= mark <= right:
         raise ScoringError(f"the mark ({mark:g}) is off its line, from {left:g} to {right:g}")
     return left, right, mark
+
+
+def _layout_key(left: Floats, right: Floats) -> int:
+    lines = sorted(set(zip(map(round, left.tolist()), map(round, right.tolist()), strict=True)))
+    return zlib.crc32(repr(lines).encode())
 
 
 def _withhold(result: BisectionResult, reason: BisectionWithheld) -> BisectionResult:

@@ -61,8 +61,8 @@ CONTROL_RANGES = {
     "ewb": _normal(-0.0296875, 0.048487),
     "ews": _normal(0.98875, 0.045141),
     "dbe_mm": _normal(-0.53854, 1.84436),
-    "sigma_left_mm": _skewed(2.58, 1.33, log_mean=0.845, log_sd=0.444),
-    "sigma_right_mm": _skewed(4.08, 2.42, log_mean=1.273, log_sd=0.504),
+    "sigma_left_mm": _skewed(2.58, 1.34, log_mean=0.846, log_sd=0.445),
+    "sigma_right_mm": _skewed(4.08, 2.40, log_mean=1.273, log_sd=0.504),
     "sigma_difference_mm": _normal(-1.50, 2.74),
 }
 

@@ -7,6 +7,8 @@ import numpy as np
 import scoring
 from scoring.checks import Floats
 
+Trials = tuple[Floats, Floats, Floats]  # left ends, right ends and marks
+
 
 def protocol(repeats: int = 8, near: float = 40, far: float = 80) -> tuple[Floats, Floats]:
     """Left and right ends of the four lines that cross a near and a far end on each side."""
@@ -52,8 +54,8 @@ BISECTORS = {
 }
 
 
-def other_protocols(seed: int) -> dict[str, tuple[Floats, Floats, Floats]]:
-    """Left ends, right ends and marks on lines unlike the published ones."""
+def other_protocols(seed: int) -> dict[str, Trials]:
+    """Tests on lines unlike the published ones."""
     rng = np.random.default_rng(seed)
     centred = np.tile([25.0, 50, 90, 125], 10)
     lengths, centres = np.tile(np.arange(100.0, 201, 20), 6), rng.uniform(-40, 40, 36)
