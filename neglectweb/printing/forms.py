@@ -114,7 +114,7 @@ class Form:
         if self.kind == "bisection":
             return LineLayout(self.lines)
         width, height = (round(side * PX_PER_MM) for side in self.page_mm)
-        scored: dict[str, Figure] = {TARGETS[self.kind]: "whole"} | {gap: gap for gap in GAPS}
+        scored: dict[str, Figure] = {TARGETS[self.kind]: "whole", **{gap: gap for gap in GAPS}}
         items: list[Item] = []
         distractors: list[Item] = []
         for name, x, y in self.figures:

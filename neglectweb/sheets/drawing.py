@@ -24,12 +24,16 @@ def picture(sheet: Sheet) -> tuple[bytes, str]:
 
 
 def thumbnail(sheet: Sheet) -> tuple[bytes, str]:
-    data, media_type = picture(sheet)
-    if media_type == "image/svg+xml":
-        return data, media_type
     from neglectweb import pictures
+    from neglectweb.printing import render
 
-    return pictures.encode(pictures.open_picture(data, THUMBNAIL_PX), "JPEG"), "image/jpeg"
+    if sheet.picture:
+        small = pictures.open_picture(bytes(sheet.picture.data), THUMBNAIL_PX)
+    elif (form := sheet.form) and form.figures:
+        small = render.picture(form, px_per_mm=THUMBNAIL_PX / form.page_mm[0])
+    else:
+        return picture(sheet)
+    return pictures.encode(small, "JPEG"), "image/jpeg"
 
 
 def printable(sheet: Sheet) -> bool:

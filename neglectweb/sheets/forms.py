@@ -1,4 +1,3 @@
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from django import forms
@@ -93,7 +92,7 @@ class FileForm(NamedForm):
         picture = sources.open_page(typed["picture"].read()) if typed["picture"] else None
         if not formats.cancel.is_cancel(name, data):
             if picture:
-                layout = replace(layout, width=picture.width, height=picture.height)
+                layout = sources.in_pixels_of(layout, picture)
             if typed["y_up"]:
                 height = layout.height
                 layout = moved(layout, (layout.width, height), lambda x, y: (x, height - y))

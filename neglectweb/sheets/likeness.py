@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 Mask = NDArray[np.bool_]
 
 SIZE_TOLERANCE = 0.15
-SHAPE_TOLERANCE = 0.06  # of a figure's size: how far any of its ink may be from the other's
+SHAPE_TOLERANCE = 0.09  # of a figure's size: how far any of its ink may be from the other's
 MOST_CANDIDATES = 4000
 
 

@@ -28,8 +28,9 @@ class Task(models.TextChoices):
 
 class SheetQuerySet(models.QuerySet["Sheet"]):
     def library(self) -> Self:
-        """The sheets on offer for a new test: the ready-made ones and the unit's own."""
-        return self.filter(listed=True, retired=False).order_by(Lower("name"))
+        """The sheets on offer for a new test: the generated ones, then the rest by name."""
+        name = models.Case(models.When(code="", then=Lower("name")), default=models.Value(""))
+        return self.filter(listed=True, retired=False).order_by(name, "created")
 
     def printed(self) -> Self:
         """The generated forms that were printed from this site, the latest first."""
@@ -62,8 +63,9 @@ class Sheet(models.Model):
 
     @cached_property
     def layout(self) -> TargetLayout | LineLayout:
-        shape = LineLayout if self.task == Task.BISECTION else TargetLayout
-        return msgspec.json.decode(self.layout_json, type=shape)
+        if self.task == Task.BISECTION:
+            return msgspec.json.decode(self.layout_json, type=LineLayout)
+        return msgspec.json.decode(self.layout_json, type=TargetLayout)
 
     @property
     def form(self) -> Form | None:

@@ -36,6 +36,15 @@ def open_page(data: bytes, page: int = 1) -> "Image":
     return picture
 
 
+def in_pixels_of(layout: TargetLayout, picture: "Image") -> TargetLayout:
+    """A table does not say how large its sheet is, so the picture must not have been shrunk."""
+    if max(picture.size) >= 2 * LONGEST_SIDE_PX:
+        raise ValidationError(
+            f"A table’s picture must be under {2 * LONGEST_SIDE_PX:,} pixels on each side."
+        )
+    return replace(layout, width=picture.width, height=picture.height)
+
+
 def on_picture(layout: TargetLayout, picture: "Image") -> TargetLayout:
     """Shrink a large picture in place, and bring the layout to its pixels."""
     if abs(layout.width / layout.height * picture.height / picture.width - 1) > 0.01:

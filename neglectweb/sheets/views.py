@@ -77,8 +77,9 @@ def print_form(request: Request) -> HttpResponse:
 
 
 @needs(Right.READ)
-@csp_exempt()  # browsers show a PDF with a plug-in, which the policy would block
+@csp_exempt()  # type: ignore[arg-type]
 def pdf(request: Request, sheet_id: UUID) -> HttpResponse:
+    """Exempt from the content policy, which would block the plug-in that shows a PDF."""
     sheet = get_object_or_404(Sheet, id=sheet_id)
     paper = request.GET.get("paper", "a4")
     if paper not in PAPER_NAMES or not drawing.printable(sheet):

@@ -127,7 +127,8 @@ def discard_draft(user: User, sheet: Sheet) -> None:
         raise ValidationError("This sheet has been finished. Retire it instead.")
     _audit(user, "Discarded an unfinished sheet", sheet)
     sheet.delete()
-    StoredFile.objects.filter(id=sheet.picture_id).delete()
+    if sheet.picture:
+        sheet.picture.delete()
 
 
 @transaction.atomic

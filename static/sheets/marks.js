@@ -2,10 +2,10 @@
 import { draw } from "./view.js";
 
 const SHAPES = {
-  whole: "M-1 0a1 1 0 1 0 2 0a1 1 0 1 0-2 0z",
-  demonstration: "M-1-1h2v2h-2z",
-  left_gap: "M.9-1.1V1.1L-1.3 0z",
-  right_gap: "M-.9-1.1V1.1L1.3 0z",
+  whole: "M-1.2 0a1.2 1.2 0 1 0 2.4 0a1.2 1.2 0 1 0-2.4 0z",
+  demonstration: "M-1.1-1.1h2.2v2.2h-2.2z",
+  left_gap: "M1.2-1.2V1.2H-.8L-1.8 0L-.8-1.2z",
+  right_gap: "M-1.2-1.2V1.2H.8L1.8 0L.8-1.2z",
 };
 
 export function drawMarks(layer, marks, radius, chosen = null) {
@@ -19,7 +19,7 @@ export function drawMarks(layer, marks, radius, chosen = null) {
     }),
   );
   for (const [transform, count] of places) {
-    if (count > 1) draw("text", { transform, y: 2.2, class: "repeats" }, layer).textContent = `×${count}`;
+    if (count > 1) draw("text", { transform, y: 2.5, class: "repeats" }, layer).textContent = `×${count}`;
   }
 }
 
@@ -29,7 +29,7 @@ export const radiusOn = ({ width, height }) => Math.max(width, height) / 62;
 export function drawKey() {
   const entries = [...document.querySelectorAll("[data-role]")];
   for (const entry of entries) {
-    const icon = draw("svg", { viewBox: "-1.5 -1.5 3 3", class: "key", "aria-hidden": "true" });
+    const icon = draw("svg", { viewBox: "-2 -2 4 4", class: "key", "aria-hidden": "true" });
     drawMarks(icon, [{ x: 0, y: 0, role: entry.dataset.role }], 1);
     entry.prepend(icon);
   }
