@@ -214,4 +214,5 @@ byId("remove").addEventListener("click", remove);
 byId("undo").addEventListener("click", undo);
 byId("alike")?.addEventListener("click", markAlike);
 byId("cancel")?.addEventListener("click", () => sessionStorage.removeItem(keptAs));
+if (sessionStorage.getItem(keptAs)) say("The marks that you had not saved are back.");
 store(marks);
