@@ -59,18 +59,24 @@ class HitResponses:
             alpha=alpha,
             false_alarms=len(self.false_alarms),
         )
-        return replace(result, allocentric_a=self._allocentric_a(), search=self._search())
+        counts = self._gap_counts()
+        return replace(
+            result,
+            allocentric_a=scoring.allocentric_a(**counts),
+            allocentric_p=scoring.allocentric_p(**counts),
+            search=self._search(),
+        )
 
-    def _allocentric_a(self) -> float | None:
+    def _gap_counts(self) -> dict[str, int]:
         left = [gap for gap in self.gaps if gap.side == "left"]
         right = [gap for gap in self.gaps if gap.side == "right"]
-        return scoring.allocentric_a(
-            whole_correct=sum(self.hit),
-            left_as_whole=sum(gap.marked_whole for gap in left),
-            right_as_whole=sum(gap.marked_whole for gap in right),
-            left_as_broken=sum(gap.marked_broken for gap in left),
-            right_as_broken=sum(gap.marked_broken for gap in right),
-        )
+        return {
+            "whole_correct": sum(self.hit),
+            "left_as_whole": sum(gap.marked_whole for gap in left),
+            "right_as_whole": sum(gap.marked_whole for gap in right),
+            "left_as_broken": sum(gap.marked_broken for gap in left),
+            "right_as_broken": sum(gap.marked_broken for gap in right),
+        }
 
     def _search(self) -> scoring.Search | None:
         if self.taps is None or self.y is None or self.tap_radius is None:

@@ -1,6 +1,6 @@
 """Scores for tests of spatial neglect. Needs numpy and scipy only."""
 
-from scoring.allocentric import allocentric_a
+from scoring.allocentric import allocentric_a, allocentric_p
 from scoring.bayes import BayesFit, Posterior
 from scoring.bisection import BisectionResult, score_bisection
 from scoring.cautions import Caution
@@ -34,6 +34,7 @@ __all__ = [
     "ScoringError",
     "Search",
     "allocentric_a",
+    "allocentric_p",
     "compare",
     "match_taps",
     "score_bisection",

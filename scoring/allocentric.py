@@ -1,6 +1,7 @@
 """Neglect of one side of each object, from a gap-detection sheet (Rorden et al. 2012)."""
 
 from scoring.checks import ScoringError
+from scoring.counting import fisher_fewer
 
 
 def allocentric_a(
@@ -24,3 +25,20 @@ def allocentric_a(
     overlooked = (left_as_whole - right_as_whole) / whole_correct
     noticed = (right_as_broken - left_as_broken) / broken_correct
     return (overlooked + noticed) / 2
+
+
+def allocentric_p(**counts: int) -> float | None:
+    """Whether the gaps on one side are overlooked more often, from the counts of `allocentric_a`.
+
+    Fisher's exact test among the figures that were marked, so missing half the sheet does not
+    sway it. It is twice the tail on the index's side: a small p never contradicts the index.
+    """
+    index = allocentric_a(**counts)
+    if index is None:
+        return None
+    left, right = (
+        (counts[f"{side}_as_broken"], counts[f"{side}_as_broken"] + counts[f"{side}_as_whole"])
+        for side in ("left", "right")
+    )
+    worse, better = (left, right) if index > 0 else (right, left)
+    return min(2 * fisher_fewer(*worse, *better), 1.0) if index else 1.0

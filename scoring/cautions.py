@@ -1,9 +1,9 @@
 """What a hit/miss verdict does not show. The limits here are our own, not published cut-offs."""
 
-import math
 from typing import Literal
 
 from scoring.checks import Flags, Floats
+from scoring.counting import fisher_fewer
 
 Caution = Literal[
     "few_hits",  # no bias shown, but with under 10 hits that rules little out
@@ -48,18 +48,7 @@ def _both_edges(rank: Floats, hit: Flags) -> bool:
 
 
 def _missed_more(edge: Flags, middle: Flags) -> bool:
-    """Fisher's exact test, one-sided."""
     at_edge, in_middle = int(edge.sum()), int(middle.sum())
     if at_edge * middle.size >= in_middle * edge.size:
         return False
-    hits = at_edge + in_middle
-    log_all = _log_choose(edge.size + middle.size, hits)
-    p = sum(
-        math.exp(_log_choose(edge.size, n) + _log_choose(middle.size, hits - n) - log_all)
-        for n in range(max(0, hits - middle.size), at_edge + 1)
-    )
-    return p < EDGE_LEVEL
-
-
-def _log_choose(n: int, k: int) -> float:
-    return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
+    return fisher_fewer(at_edge, edge.size, in_middle, middle.size) < EDGE_LEVEL

@@ -1,6 +1,6 @@
-"""Exact counts of the subsets of targets by the sum of their positions, where that is cheap.
+"""Exact counts of subsets of the targets.
 
-Positions rise from 0, and each function returns None as soon as it sees that it would be slow.
+Positions rise from 0. A count by sum returns None as soon as it is seen to be slow.
 """
 
 import math
@@ -16,6 +16,16 @@ MOST_PATTERNS = 40_000
 
 def log_choose(n: int, k: int) -> float:
     return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
+
+
+def fisher_fewer(hits: int, tries: int, other_hits: int, other_tries: int) -> float:
+    """Fisher's exact test, one-sided: the chance of so few of all the hits in the first group."""
+    total = hits + other_hits
+    log_all = log_choose(tries + other_tries, total)
+    return sum(
+        math.exp(log_choose(tries, n) + log_choose(other_tries, total - n) - log_all)
+        for n in range(max(0, total - other_tries), hits + 1)
+    )
 
 
 def columns(position: Floats, tie: float) -> tuple[np.ndarray, np.ndarray]:

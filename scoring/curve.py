@@ -1,106 +1,130 @@
-"""The hit-rate curve (Toraldo et al. 2017, Figure 1) and what its posterior says.
+"""The posterior of the hit-rate curve (Toraldo et al. 2017, Figure 1).
 
 The hit rate is a logistic function of position, scaled to reach `best_rate` at the better edge.
 The posterior is summed on a grid that closes in on the likely curves, so nothing is random.
+Positions run from -0.5 to 0.5, and a positive slope rises towards 0.5.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from scoring.checks import Flags, Floats
 
-GRID = (28, 24, 10)  # slopes, locations, best rates
+GRID = (32, 20, 10)  # slopes, locations, best rates
 STEEPEST = 60.0  # per display width: from 5% to 95% within a tenth of it
-SLOPE_SCALE = 2.0  # the prior is even in the slope below this, and in its logarithm above
-LOCATIONS = (-0.7, 0.55)  # of the half-way point, from the neglected edge at -0.5
-BANDS = 20  # targets are pooled within this many equal widths and as many equal counts
+SLOPE_SCALE = 2.0  # the grid is even in the slope below this, and in its logarithm above
+LOCATIONS = (-0.7, 0.55)  # of the half-way point, with the neglected edge at -0.5
+CROWDING = 0.05  # the grid's curves thin out roughly as 1 / (this + severity)
+BANDS = 19.87  # not a round number, so that no band's edge falls on a regular sheet's column
 DRAWS = 200
 NEGLIGIBLE = 1e-4
-MOST_PASSES = 4
+COARSE = 0.4  # the grid closes in while one of its planes holds this share of the posterior
+MOST_PASSES = 3
+GOLDEN = 0.6180339887
+
+
+@dataclass(frozen=True)
+class Counts:
+    """The mean position, targets and hits of each narrow band of the display."""
+
+    position: Floats
+    targets: Floats
+    hits: Floats
 
 
 @dataclass(frozen=True)
 class Posterior:
-    """Equally likely curves, on positions from -0.5 to 0.5. A positive slope rises rightwards."""
+    """`weight` has a row for each shape, a pair of slope and location, and a column a rate."""
 
     slope: Floats
     location: Floats
-    best_rate: Floats
+    mean_position: Floats  # of the hits that each shape leads one to expect on this sheet
+    rate_edges: Floats  # between the columns
+    weight: Floats
 
-    def rates(self, at: Floats) -> Floats:
-        """One row for each position and one column for each curve."""
-        return self.best_rate * _shape(self.slope, self.location, at[:, None])
+    def shapes(self, at: Floats) -> Floats:
+        """The hit rate over the best rate: a row for each position, a column for each shape."""
+        return _shapes(self.slope, self.location, at)
+
+    def best_rate(self, quantiles: Floats) -> Floats:
+        below = np.concatenate(([0], self.weight.sum(axis=0).cumsum()))
+        return np.interp(quantiles, below, self.rate_edges)
+
+    def draws(self) -> tuple[np.ndarray, Floats]:
+        """Equally likely curves: the index of each one's shape, and its best rate."""
+        count = np.arange(DRAWS)
+        shape = self.weight.sum(axis=1).cumsum().searchsorted((count + 0.5) / DRAWS)
+        weight = self.weight[shape]
+        aim = (0.5 + count * GOLDEN) % 1 * weight.sum(axis=1)
+        columns = np.clip((aim[:, None] - weight.cumsum(axis=1)) / weight + 1, 0, 1)
+        return shape, self.rate_edges[0] + columns @ np.diff(self.rate_edges)
 
 
-def _shape(slope: Floats, location: Floats, at: Floats) -> Floats:
-    steepness = np.abs(slope)
-    at_best_edge = 1 + np.exp(steepness * (location - 0.5))
-    return at_best_edge / (1 + np.exp(steepness * location - slope * at))
-
-
-def pool(position: Floats, rank: Floats, hit: Flags) -> tuple[Floats, Floats, Floats]:
-    """Mean position, targets and hits of each narrow band. Both scales run from -0.5 to 0.5."""
-    # The odd factor keeps the edges of the bands off the round numbers where targets lie.
-    scale = BANDS * 0.99371
-    band = (np.rint(position * scale) + np.rint(rank * scale)).astype(np.intp) + BANDS
+def pool(position: Floats, rank: Floats, hit: Flags) -> Counts:
+    """Bands are narrow both in position and in rank, so a crowded stretch gets more of them."""
+    band = (np.rint(position * BANDS) + np.rint(rank * BANDS)).astype(np.intp)
+    band -= band[0]
     targets = np.bincount(band).astype(np.float64)
     used = targets > 0
     centre = np.bincount(band, position)[used] / targets[used]
-    return centre, targets[used], np.bincount(band, hit)[used].astype(np.float64)
+    return Counts(centre, targets[used], np.bincount(band, hit)[used].astype(np.float64))
 
 
-def fit(position: Floats, targets: Floats, hits: Floats) -> Posterior:
-    """The posterior, given the counts at each position."""
+def fit(counts: Counts) -> Posterior:
     box = [(0.0, 1.0)] * 3
     for _ in range(MOST_PASSES):
-        edges = [np.linspace(*ends, cells + 1) for ends, cells in zip(box, GRID, strict=True)]
-        middles = [(edge[1:] + edge[:-1]) / 2 for edge in edges]
-        weight = _likelihood(*_parameters(*middles), position, targets, hits)
-        shapes = weight.sum(axis=2)
-        margins = shapes.sum(axis=1), shapes.sum(axis=0), weight.sum(axis=(0, 1))
-        if max(margin.max() for margin in margins) < 0.35 * shapes.sum():
+        edges = [
+            low + np.arange(cells + 1) * ((high - low) / cells)
+            for (low, high), cells in zip(box, GRID, strict=True)
+        ]
+        posterior = _on_grid(counts, *edges)
+        shapes = posterior.weight.sum(axis=1).reshape(GRID[:2])
+        margins = shapes.sum(axis=1), shapes.sum(axis=0), posterior.weight.sum(axis=0)
+        # Mass against a parameter's limit is expected, and no sign of a coarse grid.
+        if max(margin[1:-1].max() for margin in margins) < COARSE and margins[2].max() < 0.8:
             break
         box = [_likely_span(edge, margin) for edge, margin in zip(edges, margins, strict=True)]
-    return _draw(weight, edges)
+    return posterior
 
 
-def _parameters(slope: Floats, location: Floats, rate: Floats) -> tuple[Floats, Floats, Floats]:
-    """The curve's parameters from their quantiles under the prior."""
-    return (
-        SLOPE_SCALE * np.sinh((2 * slope - 1) * np.arcsinh(STEEPEST / SLOPE_SCALE)),
-        LOCATIONS[0] + location * (LOCATIONS[1] - LOCATIONS[0]),
-        np.sin(rate * np.pi / 2) ** 2,  # Jeffreys' prior for a proportion
-    )
+def _shapes(slope: Floats, location: Floats, at: Floats) -> Floats:
+    steepness = np.abs(slope)
+    at_best_edge = 1 + np.exp(steepness * (location - 0.5))
+    return at_best_edge / (1 + np.exp(steepness * location - slope * at[:, None]))
 
 
-def _likelihood(
-    slope: Floats, location: Floats, rate: Floats, position: Floats, targets: Floats, hits: Floats
-) -> NDArray[np.float32]:
-    shape = _shape(slope[:, None], location, position[:, None, None]).reshape(position.size, -1)
-    missed = targets > hits
+def _on_grid(counts: Counts, slopes: Floats, locations: Floats, rates: Floats) -> Posterior:
+    """The arguments are the cells' edges, each on a scale from 0 to 1."""
+    tilt = slopes[1:] + slopes[:-1] - 1
+    slope = (SLOPE_SCALE * np.sinh(tilt * np.arcsinh(STEEPEST / SLOPE_SCALE))).repeat(GRID[1])
+    # Each slope has its locations staggered, so that the severities do not fall in steps.
+    stagger = abs(tilt) / (slopes[1] - slopes[0]) / 2 * GOLDEN % 1
+    along = (locations[:-1] + stagger[:, None] * (locations[1] - locations[0])).ravel()
+    location = LOCATIONS[0] + along * (LOCATIONS[1] - LOCATIONS[0])
+    rate = np.sin((rates[1:] + rates[:-1]) * np.pi / 4) ** 2  # Jeffreys' prior for a proportion
+
+    shapes = _shapes(slope, location, counts.position)
+    mean = (counts.targets * counts.position) @ shapes / (counts.targets @ shapes)
+    # Making up for the crowding leaves the prior about even in severity, so that none is shrunk.
+    prior = CROWDING + abs(mean - counts.targets @ counts.position / counts.targets.sum())
+    log = _log_likelihood(counts, shapes, rate) + np.log(prior)
+    weight = np.exp(np.maximum(log - log.max(), -60)).T
+    return Posterior(slope, location, mean, np.sin(rates * np.pi / 2) ** 2, weight / weight.sum())
+
+
+def _log_likelihood(counts: Counts, shapes: Floats, rate: Floats) -> Floats:
+    """A row for each best rate and a column for each shape."""
+    missed = counts.targets > counts.hits
+    omissions = (counts.targets - counts.hits)[missed].astype(np.float32)
     # Single precision halves the time of the one large array.
-    chance = rate.astype(np.float32)[:, None] * shape[missed].astype(np.float32)[:, None, :]
+    chance = rate.astype(np.float32)[:, None, None] * shapes[missed].astype(np.float32)
     np.log(np.subtract(1 + 1e-7, chance, out=chance), out=chance)
-    omissions = (targets - hits)[missed].astype(np.float32)
-    log = (omissions @ chance.reshape(-1, rate.size * shape.shape[1])).reshape(rate.size, -1)
-    log = log + hits @ np.log(shape) + hits.sum() * np.log(rate)[:, None]
-    return np.exp(np.maximum(log - log.max(), -60), dtype=np.float32).T.reshape(GRID)
+    of_hits = counts.hits @ np.log(shapes) + counts.hits.sum() * np.log(rate)[:, None]
+    return of_hits + omissions @ chance
 
 
-def _likely_span(edges: Floats, margin: NDArray[np.float32]) -> tuple[float, float]:
+def _likely_span(edges: Floats, margin: Floats) -> tuple[float, float]:
     likely = np.flatnonzero(margin > NEGLIGIBLE * margin.max())
     half = (edges[1] - edges[0]) / 2
     return max(edges[likely[0]] - half, 0), min(edges[likely[-1] + 1] + half, 1)
-
-
-def _draw(weight: NDArray[np.float32], edges: list[Floats]) -> Posterior:
-    total = np.cumsum(weight, dtype=np.float64)
-    cells = np.searchsorted(total, (np.arange(DRAWS) + 0.5) * total[-1] / DRAWS)
-    within = (0.5 + np.arange(DRAWS) * np.array([[0.8191725], [0.6710436], [0.5497005]])) % 1
-    quantiles = (
-        edge[cell] + offset * (edge[1] - edge[0])
-        for edge, cell, offset in zip(edges, np.unravel_index(cells, GRID), within, strict=True)
-    )
-    return Posterior(*_parameters(*quantiles))

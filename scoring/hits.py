@@ -158,7 +158,8 @@ def _axis(x: Floats, hit: Flags, sides: tuple[Neglect, Neglect], alpha: float) -
     p, p_greater, p_less = p_values(tested, hit) if sd else (None, None, None)
     biased = p is not None and p <= alpha * (1 + SAME)
     even = np.interp(severity.STANDARD_SHEET, position, tested)
-    fit = severity.fit(tested, rank, hit, observed, even)
+    fit = severity.fit(tested, rank, hit, even)
+    low, high = severity.interval(fit.severity, observed, biased=p is not None and p <= 0.05)
     return replace(
         unscored,
         verdict=sides[shift < 0] if biased else "no_bias_shown",
@@ -173,8 +174,8 @@ def _axis(x: Floats, hit: Flags, sides: tuple[Neglect, Neglect], alpha: float) -
         p_greater=p_greater,
         p_less=p_less,
         severity=observed,
-        severity_low=fit.severity.low,
-        severity_high=fit.severity.high,
+        severity_low=low,
+        severity_high=high,
         curve=_curve(x[0], x[-1], fit.band),
         standard_severity=fit.standard_severity,
         best_rate=fit.best_rate,
@@ -223,5 +224,5 @@ def _with_halves(axis: Axis, position: Floats, hit: Flags) -> Axis:
 def _curve(first: float, last: float, band: Floats) -> Curve:
     digits = 3 - math.floor(math.log10(last - first))
     x = first + (severity.STANDARD_SHEET + 0.5) * (last - first)
-    low, rate, high = (tuple(row) for row in band.round(3).tolist())
+    rate, low, high = (tuple(row) for row in band.round(3).tolist())
     return Curve(tuple(round(value, digits) for value in x.tolist()), rate, low, high)

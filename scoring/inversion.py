@@ -141,7 +141,9 @@ def _frequencies(coins: Coins, period: float, most: float) -> tuple[Floats, Floa
         if side**2 > most or log_amplitude[side**2 // 2 :].max() < math.log(LUMPY):
             break
     damping = np.log1p(np.arange(mean_wave.size, dtype=np.float32) * (step / coins.tilt))
-    needed = (log_amplitude - damping > math.log(NEGLIGIBLE)) | (log_amplitude > math.log(LUMPY / 5))
+    needed = (log_amplitude - damping > math.log(NEGLIGIBLE)) | (
+        log_amplitude > math.log(LUMPY / 5)
+    )
     kept = np.flatnonzero(needed)
     return step * kept, np.angle(mean_wave[kept]).astype(np.float64), mean_wave.size
 

@@ -1,4 +1,4 @@
-"""How severe the neglect is, and how sure that figure is."""
+"""What the fitted curve says: how sure the severity is, and what it would be on another sheet."""
 
 from dataclasses import dataclass
 
@@ -8,8 +8,11 @@ from scoring import curve
 from scoring.checks import Flags, Floats
 from scoring.interval import Estimate
 
-CURVE_POINTS = 25
-STANDARD_SHEET = np.linspace(-0.5, 0.5, CURVE_POINTS)
+STANDARD_SHEET = np.linspace(-0.5, 0.5, 25)  # also where the curve is drawn
+QUANTILES = np.array([0.5, 0.025, 0.975])  # in the order of an Estimate
+# The central 95% of the posterior holds the truth only 92% of the time for some patients.
+SEVERITY_QUANTILES = np.array([0.5, 0.018, 0.982])
+DIGITS = 5
 
 
 @dataclass(frozen=True)
@@ -17,7 +20,7 @@ class Fit:
     severity: Estimate
     standard_severity: Estimate
     best_rate: Estimate
-    band: Floats  # rows: low, middle and high rate at each point of STANDARD_SHEET
+    band: Floats  # rows: the median, low and high hit rate at each point of STANDARD_SHEET
 
 
 def anchored(mean: Floats, centre: float) -> Floats:
@@ -25,23 +28,41 @@ def anchored(mean: Floats, centre: float) -> Floats:
     return np.interp(mean, (-0.5, centre, 0.5), (-0.5, 0.0, 0.5))
 
 
-def fit(position: Floats, rank: Floats, hit: Flags, severity: float, even: Floats) -> Fit:
-    """`even` holds STANDARD_SHEET on the scale of `position`, which runs from -0.5 to 0.5."""
-    at, targets, hits = curve.pool(position, rank, hit)
-    posterior = curve.fit(at, targets, hits)
-    expected = posterior.rates(at) * targets[:, None]
-    own = anchored(at @ expected / expected.sum(axis=0), position.mean())
-    rates = posterior.rates(even)
-    standard = STANDARD_SHEET @ rates / rates.sum(axis=0)
-    spread = _quantiles(np.vstack([own, standard, posterior.best_rate, rates]))
-    low, _, high = spread[:, 0].tolist()
+def fit(position: Floats, rank: Floats, hit: Flags, standard_sheet: Floats) -> Fit:
+    """`position` runs from -0.5 to 0.5, and `standard_sheet` is STANDARD_SHEET on its scale."""
+    posterior = curve.fit(curve.pool(position, rank, hit))
+    weight = posterior.weight.sum(axis=1)
+    shapes = posterior.shapes(standard_sheet)
+    here = anchored(posterior.mean_position, float(position.sum()) / position.size)
+    standard = STANDARD_SHEET @ shapes / shapes.sum(axis=0)
+    shape, best_rate = posterior.draws()
+    band = np.sort(shapes[:, shape] * best_rate)[
+        :, (QUANTILES * (curve.DRAWS - 1)).round().astype(int)
+    ]
     return Fit(
-        Estimate(severity, min(low, severity), max(high, severity)),
-        Estimate(*spread[[1, 0, 2], 1].tolist()),
-        Estimate(*spread[[1, 0, 2], 2].tolist()),
-        spread[:, 3:],
+        severity=_estimate(_quantiles(here, weight)),
+        standard_severity=_estimate(_quantiles(standard, weight)),
+        best_rate=_estimate(posterior.best_rate(QUANTILES)),
+        band=band.T,
     )
 
 
-def _quantiles(draws: Floats) -> Floats:
-    return np.sort(draws)[:, [4, 100, 195]].T
+def interval(fitted: Estimate, observed: float, *, biased: bool) -> tuple[float, float]:
+    """The fitted interval, made to hold what was observed and to agree with the test at 5%.
+
+    The test is exact, so on whether the severity could be zero it has the last word.
+    """
+    low, high = min(fitted.low, observed), max(fitted.high, observed)
+    if not biased:
+        return min(low, 0.0), max(high, 0.0)
+    return (max(low, 0.0), high) if observed > 0 else (low, min(high, 0.0))
+
+
+def _quantiles(values: Floats, weight: Floats) -> Floats:
+    order = values.argsort()
+    weight = weight[order]
+    return np.interp(SEVERITY_QUANTILES, weight.cumsum() - weight / 2, values[order])
+
+
+def _estimate(quantiles: Floats) -> Estimate:
+    return Estimate(*quantiles.round(DIGITS).tolist())
