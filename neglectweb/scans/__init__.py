@@ -1,0 +1,1 @@
+"""Pictures in, proposed marks out. Classical image processing, with no database behind it."""
