@@ -3,38 +3,45 @@
 import hashlib
 from importlib.metadata import distribution
 from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 
-import environ
-import platformdirs
-from django.core.management.utils import get_random_secret_key
+from neglectweb.running import environment
+from neglectweb.running.environment import env, text
 
-env = environ.Env()
+environment.refuse_if_unsafe()
 
 PACKAGE = Path(__file__).resolve().parent
 # A wheel holds the templates and static files inside the package; a checkout, beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
-DATA_DIR = Path(env.str("NEGLECTWEB_DATA_DIR", "") or platformdirs.user_data_dir("neglectweb"))
-DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+DATA_DIR = environment.data_folder()
+environment.make_private(DATA_DIR)
+SECRET_KEY = text("NEGLECTWEB_SECRET_KEY") or environment.kept_secret(DATA_DIR)
 
-
-def _kept_secret() -> str:
-    path = DATA_DIR / "secret-key"
-    if not path.exists():
-        path.touch(mode=0o600)
-        path.write_text(get_random_secret_key())
-    return path.read_text()
-
-
-SECRET_KEY = env.str("NEGLECTWEB_SECRET_KEY", "") or _kept_secret()
+# With an address, the site is behind an HTTPS proxy. Without one, it serves this machine only.
+SITE_URL = text("NEGLECTWEB_URL").rstrip("/").lower()
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+if SITE_URL:
+    _address = urlsplit(SITE_URL)
+    ALLOWED_HOSTS = [str(_address.hostname)]
+    CSRF_TRUSTED_ORIGINS = [SITE_URL]
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST = _address.netloc
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    # A trial on localhost must not bar the browser from every other program there for a year.
+    SECURE_HSTS_SECONDS = 1 if _address.hostname == "localhost" else 365 * 24 * 3600
 
-if env.str("DATABASE_URL", ""):
-    DATABASES = {"default": env.db() | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
+DATABASES: dict[str, dict[str, Any]]
+if text("DATABASE_URL"):
+    _database = env.db_url_config(text("DATABASE_URL"))
+    _database["OPTIONS"] = {"connect_timeout": 5} | _database.get("OPTIONS", {})
+    DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 else:
     DATABASES = {
         "default": {
             "ENGINE": "django.db.backends.sqlite3",
-            "NAME": DATA_DIR / "neglectweb.sqlite3",
+            "NAME": DATA_DIR / environment.DATABASE_FILE,
             "CONN_MAX_AGE": 600,
             # In SQLite's default mode, writers that meet fail instead of waiting their turn.
             "OPTIONS": {
@@ -53,6 +60,11 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django.forms",
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "neglectweb.common",
     "neglectweb.audit",
     "neglectweb.accounts",
@@ -70,29 +82,97 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "neglectweb.running.gate.GateMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "neglectweb.accounts.sessions.SignInMiddleware",
     "neglectweb.screen.lock.LockMiddleware",
     "neglectweb.accounts.rights.RightsMiddleware",
+    "neglectweb.common.drafts.DraftMiddleware",
 ]
 
 ROOT_URLCONF = "neglectweb.urls"
 WSGI_APPLICATION = "neglectweb.wsgi.application"
-AUTH_USER_MODEL = "accounts.User"
-LOGIN_URL = "account_login"
-LOGIN_REDIRECT_URL = "/"
+CSRF_FAILURE_VIEW = "neglectweb.running.errors.out_of_date"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+_validators = "django.contrib.auth.password_validation"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"{_validators}.MinimumLengthValidator", "OPTIONS": {"min_length": 12}},
+    {"NAME": f"{_validators}.CommonPasswordValidator"},
+    {"NAME": f"{_validators}.NumericPasswordValidator"},
+    {"NAME": f"{_validators}.UserAttributeSimilarityValidator"},
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "/"
+SESSION_EXPIRE_AT_BROWSER_CLOSE = True
+SESSION_COOKIE_AGE = 24 * 3600  # how long the row is kept; the time-outs are in accounts.sessions
+
+ACCOUNT_ADAPTER = "neglectweb.accounts.adapters.AccountAdapter"
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_PRESERVE_USERNAME_CASING = False
+ACCOUNT_SESSION_REMEMBER = False
+# By account only, because a whole ward shares one address. Counted in the database, for all workers.
+ACCOUNT_RATE_LIMITS = {"login": None, "login_failed": "5/10m/key"}
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "sign_in_limits",
+        "OPTIONS": {"MAX_ENTRIES": 50_000},  # so that tries at other names cannot push one out
+    }
+}
+
+SECOND_FACTOR = text("NEGLECTWEB_SECOND_FACTOR") or ("everyone" if SITE_URL else "optional")
+MFA_ADAPTER = "neglectweb.accounts.adapters.SecondFactorAdapter"
+MFA_SUPPORTED_TYPES = ["totp"]
+MFA_TOTP_ISSUER = "neglectweb"
+MFA_TOTP_TOLERANCE = 1
+MFA_REAUTHENTICATION_REQUIRED = False
+
+SOCIALACCOUNT_ADAPTER = "neglectweb.accounts.adapters.ProviderAdapter"
+OIDC_TRUST_EMAIL = env.bool("NEGLECTWEB_OIDC_TRUST_EMAIL", False)
+OIDC_PROVIDER = ""
+if _issuer := text("NEGLECTWEB_OIDC_ISSUER"):
+    OIDC_PROVIDER = text("NEGLECTWEB_OIDC_NAME") or "your hospital account"
+    _provider = {
+        "provider_id": "hospital",
+        "name": OIDC_PROVIDER,
+        "client_id": text("NEGLECTWEB_OIDC_CLIENT_ID"),
+        "secret": text("NEGLECTWEB_OIDC_CLIENT_SECRET"),
+        "settings": {
+            "server_url": _issuer.rstrip("/"),
+            "oauth_pkce_enabled": True,
+            # Or the next person at a shared device would get in on the provider's own session.
+            "auth_params": {"prompt": "login"},
+        },
+    }
+    SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [_provider]}}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"discreet": {"()": "neglectweb.running.logs.Formatter"}},
+    "handlers": {"errors": {"class": "logging.StreamHandler", "formatter": "discreet"}},
+    "root": {"handlers": ["errors"], "level": "WARNING"},
+    "loggers": {"django": {"level": "WARNING"}, "django.request": {"level": "ERROR"}},
+}
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],
+        "script-src": ["'self'"],
+        "form-action": None if OIDC_PROVIDER else ["'self'"],  # a provider redirects where it likes
         "style-src": ["'self'", "'unsafe-inline'"],  # Plotly styles its charts inline
         "img-src": ["'self'", "data:", "blob:"],
         "base-uri": ["'none'"],
@@ -120,7 +200,7 @@ FORM_RENDERER = "neglectweb.common.forms.Renderer"
 
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False
-TIME_ZONE = env.str("NEGLECTWEB_TIME_ZONE", "UTC")
+TIME_ZONE = environment.time_zone()
 
 PLOTLY = distribution("plotly")
 STATICFILES_DIRS = [ASSETS / "static", ("plotly", str(PLOTLY.locate_file("plotly/package_data")))]
@@ -133,4 +213,5 @@ STATIC_URL = f"/static/{_static_version}/"
 STATIC_ROOT = DATA_DIR / "static" / _static_version
 STORAGES = {"staticfiles": {"BACKEND": "whitenoise.storage.CompressedStaticFilesStorage"}}
 WHITENOISE_IMMUTABLE_FILE_TEST = "."
-WHITENOISE_USE_FINDERS = not STATIC_ROOT.exists()  # until `serve` has compressed them
+STATIC_COLLECTED = STATIC_ROOT.with_suffix(".collected")
+WHITENOISE_USE_FINDERS = not STATIC_COLLECTED.exists()  # until `serve` has compressed them

@@ -1,4 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from neglectweb.bedside import choosing, views
 
 app_name = "bedside"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("patients/<uuid:patient_id>/enter/", choosing.choose, name="choose"),
+    path("patients/<uuid:patient_id>/enter/<uuid:sheet_id>/", views.enter, name="enter"),
+    path("tests/<uuid:test_id>/correct/", views.correct, name="correct"),
+    path("sheets/<uuid:sheet_id>/score/", views.score, name="score"),
+]

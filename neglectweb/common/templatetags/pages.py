@@ -8,9 +8,11 @@ from django import template
 from django.utils import timezone
 from django.utils.safestring import SafeString
 
+from neglectweb.common.drafts import draft_key
 from neglectweb.common.models import SiteSettings
 
 register = template.Library()
+register.filter(draft_key)
 
 
 @register.filter

@@ -1,0 +1,84 @@
+"""Which sheet is in the clinician's hand."""
+
+from typing import NamedTuple
+from uuid import UUID
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from neglectweb.accounts.rights import Request, Right, needs
+from neglectweb.assessments.access import session_to_join
+from neglectweb.assessments.models import Test
+from neglectweb.common.forms import posted
+from neglectweb.patients.access import open_patient, visible_patients
+from neglectweb.patients.models import Patient
+from neglectweb.sheets.balance import contents
+from neglectweb.sheets.generated import sheet_for_code
+from neglectweb.sheets.models import Sheet
+
+MOST_RECENT = 4
+
+
+class CodeForm(forms.Form):
+    code = forms.CharField(
+        label="Form code",
+        help_text="On this site’s own forms, it is printed at the edge nearest the patient.",
+        max_length=40,
+        widget=forms.TextInput({"autocapitalize": "characters", "spellcheck": "false"}),
+        error_messages={"required": "Type the code, or choose a sheet below."},
+    )
+
+    def clean_code(self) -> Sheet:
+        try:
+            return sheet_for_code(self.cleaned_data["code"])
+        except ValueError as error:
+            raise ValidationError(str(error)) from None
+
+
+class Choice(NamedTuple):
+    sheet: Sheet
+    contents: str
+    url: str
+
+
+@needs(Right.WRITE)
+def choose(request: Request, patient_id: UUID) -> HttpResponse:
+    patient = open_patient(request.user, patient_id, "Began to enter a test")
+    session = session_to_join(request, patient)
+
+    def url(sheet: Sheet) -> str:
+        query = {"session": str(session.id)} if session else None
+        return reverse("bedside:enter", args=[patient.id, sheet.id], query=query)
+
+    form = CodeForm(posted(request))
+    if form.is_valid():
+        return redirect(url(form.cleaned_data["code"]))
+    groups, shown = {}, set[Sheet]()
+    for title, sheets in _offered(request, patient).items():
+        if new := [sheet for sheet in sheets if sheet not in shown]:
+            groups[title] = [Choice(sheet, contents(sheet.layout), url(sheet)) for sheet in new]
+            shown.update(new)
+    context = {"patient": patient, "session": session, "form": form, "groups": groups}
+    return render(request, "bedside/choose.html", context)
+
+
+def _offered(request: Request, patient: Patient) -> dict[str, list[Sheet]]:
+    stay = patient.current_stay
+    on_ward = visible_patients(request.user).filter(stays__ward=stay and stay.ward, stays__end=None)
+    return {
+        "Used for this patient": _recent(Test.objects.filter(session__patient=patient)),
+        "Printed lately": list(Sheet.objects.printed()[:MOST_RECENT]),
+        "Used on this ward": _recent(Test.objects.filter(session__patient__in=on_ward)),
+        "From the library": list(Sheet.objects.library()),
+    }
+
+
+def _recent(tests: QuerySet[Test]) -> list[Sheet]:
+    ids = tests.order_by("-session__time").values_list("current__sheet", flat=True)[:100]
+    used = list(dict.fromkeys(ids))
+    sheets = Sheet.objects.filter(retired=False).exclude(listed=False, code="").in_bulk(used)
+    return [sheets[id_] for id_ in used if id_ in sheets][:MOST_RECENT]

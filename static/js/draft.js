@@ -1,0 +1,222 @@
+// Keeps what is typed in a form[data-draft] until the server has saved it.
+// A draft belongs to one user, one address and one tab. It is encrypted with a key that only that
+// user's signed-in pages are given (common/drafts.py), since tablets are shared.
+
+const PREFIX = "draft ";
+const HOUR = 3_600_000;
+const KEPT_FOR = 24 * HOUR;
+const TOKEN = "csrfmiddlewaretoken";
+const { owner, key: secret, signIn } = document.querySelector('meta[name="drafts"]').dataset;
+const address = location.pathname + location.search;
+const theForm = () => document.querySelector("form[data-draft]");
+
+/** Posts a form's data. Resolves to { status, next, text }, where status 0 is no answer. */
+export async function post(url, body, retry = true) {
+  try {
+    const response = await fetch(url, {
+      method: "POST",
+      body,
+      headers: { "Draft-Owner": owner },
+      redirect: "manual",
+      signal: AbortSignal.timeout(30_000),
+    });
+    const token = response.headers.get("Draft-Token");
+    if (token && retry) {
+      for (const field of document.getElementsByName(TOKEN)) field.value = token;
+      body.set(TOKEN, token);
+      return await post(url, body, false);
+    }
+    const status = response.type === "opaqueredirect" ? 401 : response.status;
+    return { status, next: response.headers.get("Location"), text: await response.text() };
+  } catch {
+    return { status: 0 };
+  }
+}
+
+// The fields
+
+const isTick = ({ type }) => type === "checkbox" || type === "radio";
+const fields = () =>
+  [...theForm().querySelectorAll("input[name], select[name], textarea[name]")].filter(
+    ({ name, type }) => name !== TOKEN && type !== "file" && type !== "password",
+  );
+const nameOf = (field) => (isTick(field) ? `${field.name}=${field.value}` : field.name);
+
+function read() {
+  return Object.fromEntries(fields().map((field) => [nameOf(field), isTick(field) ? field.checked : field.value]));
+}
+
+function fill(values) {
+  for (const field of fields()) {
+    const property = isTick(field) ? "checked" : "value";
+    const value = values[nameOf(field)] ?? field[property];
+    if (value !== field[property]) field.closest("details")?.setAttribute("open", "");
+    field[property] = value;
+  }
+  theForm().dispatchEvent(new Event("restored"));
+}
+
+// The device's store. Only a draft's time is in the clear, so that anyone's old ones can be removed.
+
+const names = () => Object.keys(localStorage).filter((name) => name.startsWith(PREFIX));
+const newName = () => PREFIX + crypto.randomUUID();
+const bytes = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+const base64 = (data) => btoa(Array.from(new Uint8Array(data), (byte) => String.fromCharCode(byte)).join(""));
+// Binding the address in means that a draft cannot be opened on another patient's page.
+const cipher = (iv) => ({ name: "AES-GCM", iv, additionalData: new TextEncoder().encode(address) });
+let key;
+let mine = null; // this tab's draft, once there is one to keep
+let writing = Promise.resolve();
+
+async function open(name) {
+  try {
+    const [time, iv, data] = localStorage.getItem(name).split(" ");
+    const text = new TextDecoder().decode(await crypto.subtle.decrypt(cipher(bytes(iv)), key, bytes(data)));
+    return { name, time: Number(time), values: JSON.parse(text) };
+  } catch {
+    return null; // another user's, or another page's
+  }
+}
+
+function keep() {
+  if (!mine) return;
+  const [name, text] = [mine, JSON.stringify(read())];
+  const write = async () => {
+    const iv = crypto.getRandomValues(new Uint8Array(12));
+    const data = await crypto.subtle.encrypt(cipher(iv), key, new TextEncoder().encode(text));
+    if (mine === name) localStorage.setItem(name, `${Date.now()} ${base64(iv)} ${base64(data)}`);
+  };
+  writing = writing.then(write).catch(() => notice("This device cannot keep a copy of the entry: save before you leave the page."));
+}
+
+function forget() {
+  if (mine) localStorage.removeItem(mine);
+  mine = null;
+}
+
+/** Makes a draft this tab's own. A tab holds a lock on it, so a copy of the tab takes a new one. */
+async function own(name) {
+  const held = await new Promise((resolve) => {
+    const untilClosed = () => new Promise(() => resolve(true));
+    navigator.locks.request(name, { signal: AbortSignal.timeout(1000) }, untilClosed).catch(() => resolve(false));
+  });
+  if (!held) return own(newName());
+  mine = sessionStorage.draft = name;
+  history.replaceState({ draft: name }, "");
+}
+
+// What the user is told
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+const button = (text, onclick) => element("button", { type: "button", onclick }, text);
+
+function notice(text, ...controls) {
+  document.getElementById("draft-notice")?.remove();
+  const box = element("div", { id: "draft-notice", className: "notice warning actions", role: "alert", tabIndex: -1 });
+  box.append(element("span", {}, text), ...controls);
+  theForm().before(box);
+  return box;
+}
+
+function when({ time }) {
+  const day = Date.now() - time > HOUR ? "long" : undefined;
+  return new Date(time).toLocaleString("en-GB", { weekday: day, hour: "2-digit", minute: "2-digit" });
+}
+
+async function restore(draft) {
+  forget();
+  await own(draft.name);
+  fill(draft.values);
+  if (mine !== draft.name) keep();
+  const late = Date.now() - draft.time > HOUR ? " Check its date before you save." : "";
+  const discard = () => (forget(), location.reload());
+  notice(`This is your unsaved entry from ${when(draft)}.${late}`, button("Discard it", discard));
+}
+
+function offer([draft, ...older]) {
+  if (!draft) return document.getElementById("draft-notice")?.remove();
+  const discard = () => (localStorage.removeItem(draft.name), offer(older));
+  notice(
+    `You left an entry here unsaved at ${when(draft)}.`,
+    button("Carry on with it", () => restore(draft)),
+    button("Discard it", discard),
+  );
+}
+
+async function begin() {
+  const raw = Uint8Array.from(secret.match(/../g), (pair) => parseInt(pair, 16));
+  key = await crypto.subtle.importKey("raw", raw, "AES-GCM", false, ["encrypt", "decrypt"]);
+  const drafts = (await Promise.all(names().map(open))).filter(Boolean).sort((a, b) => b.time - a.time);
+  // Only a reload, or the way back from signing in, is surely the same test. Otherwise, ask.
+  const signedInAgain = document.referrer.startsWith(location.origin + signIn);
+  const same = history.state?.draft ?? (signedInAgain && sessionStorage.draft);
+  const draft = drafts.find(({ name }) => name === same);
+  if (draft) return restore(draft);
+  await own(newName());
+  const { held } = await navigator.locks.query();
+  offer(drafts.filter(({ name }) => !held.some((lock) => lock.name === name)));
+}
+
+// Saving
+
+/** Shows the page that the server sent back: its marked parts if it has any, or else all of it. */
+function showReply(text) {
+  const page = new DOMParser().parseFromString(text, "text/html");
+  const parts = page.querySelectorAll("[data-refresh]");
+  document.getElementById("draft-notice")?.remove();
+  for (const part of parts.length ? parts : [page.querySelector("main")]) {
+    document.getElementById(part.id).replaceWith(part);
+  }
+  document.title = page.title;
+  document.querySelector(".errors, main [role='alert']")?.focus();
+  if (theForm()) keep();
+  else forget();
+}
+
+function showFailure(status) {
+  if (status === 401) {
+    // Without a stored draft, leaving the page would lose the entry.
+    const link = element("a", { className: "button", target: mine ? "" : "_blank" }, "Sign in");
+    link.href = mine ? `${signIn}?${new URLSearchParams({ next: address })}` : signIn;
+    return notice("Not saved: you are no longer signed in. Your entry is kept. Sign in, then save again.", link);
+  }
+  if (status === 403 || status === 404) {
+    return notice("Not saved: the record has moved, or you may no longer change it. Your entry is still here.");
+  }
+  if (status) return notice("Not saved: the site could not take it just now. Your entry is still here. Save again in a moment.");
+  return notice("The site did not answer, so this may not be saved. Your entry is still here. Check the wifi, then save again.");
+}
+
+async function save(event) {
+  const { target: form, submitter } = event;
+  if (form !== theForm() || event.defaultPrevented) return;
+  event.preventDefault();
+  if (form.ariaBusy) return;
+  form.ariaBusy = "true";
+  keep();
+  const { status, next, text } = await post(form.getAttribute("action") ?? address, new FormData(form, submitter));
+  if (status === 201) {
+    forget();
+    return location.replace(next);
+  }
+  form.ariaBusy = null;
+  if (status === 200) showReply(text);
+  else showFailure(status).focus();
+}
+
+for (const name of names()) {
+  if (Date.now() - parseInt(localStorage.getItem(name)) > KEPT_FOR) localStorage.removeItem(name);
+}
+if (theForm()) {
+  document.addEventListener("submit", save);
+  // Browsers encrypt only over HTTPS or on localhost, and nothing is ever stored in the clear.
+  if (isSecureContext) {
+    const begun = begin();
+    document.addEventListener("input", ({ target }) => target.closest("form[data-draft]") && begun.then(keep));
+  }
+}
