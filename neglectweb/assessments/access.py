@@ -20,7 +20,7 @@ def counted_tests(patients: Iterable[Patient]) -> QuerySet[Test]:
         Test.objects.filter(session__patient__in=patients)
         .exclude(current__status=Status.STRUCK_OUT)
         .select_related("session", "current")
-        .order_by("session__time", "session_id", "current__task", "current__created")
+        .order_by("session__time", "session_id", "-current__task", "current__created")
     )
 
 

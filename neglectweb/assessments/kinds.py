@@ -27,6 +27,7 @@ class Kind:
     name: str
     responses: type
     result: type
+    full_scale: float  # the severity of someone who ignores one side altogether
     summary: Callable[[Any], Summary]
     describe: Callable[[Any], Finding]
     statistics: Callable[[Any], list[Group]]
@@ -44,6 +45,7 @@ KINDS = {
         "hits",
         HitResponses,
         scoring.HitsResult,
+        0.5,
         _hits_summary,
         hits.describe,
         hits.statistics,
@@ -54,6 +56,7 @@ KINDS = {
         "bisection",
         BisectionResponses,
         scoring.BisectionResult,
+        1.0,
         lambda result: Summary(result.verdict, result.ewb, result.ewb_low, result.ewb_high),
         bisection.describe,
         bisection.statistics,

@@ -109,7 +109,10 @@ class Revision(models.Model):
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
     created = models.DateTimeField(default=timezone.now)
 
-    session = models.ForeignKey(Session, models.PROTECT, related_name="+")
+    # Unconstrained: after a move, the former patient may be erased, and their session with them.
+    session = models.ForeignKey(
+        Session, models.DO_NOTHING, null=True, related_name="+", db_constraint=False, db_index=False
+    )
     status = models.CharField(max_length=20, choices=Status)
     task = models.CharField(max_length=20, choices=Task)
     medium = models.CharField(max_length=10, choices=Medium)

@@ -12,7 +12,7 @@ from neglectweb.assessments.access import open_test
 @needs(Right.READ)
 def result(request: Request, test_id: UUID, number: int | None = None) -> HttpResponse:
     test = open_test(request.user, test_id, "Viewed a result")
-    history = list(test.revisions.select_related("author").order_by("-number"))
+    history = list(test.revisions.select_related("author", "session").order_by("-number"))
     revision = next((r for r in history if r.number == (number or history[0].number)), None)
     if revision is None:
         raise Http404

@@ -147,7 +147,7 @@ def add_revision(user: User | None, test: Test, step: Step, reason: str, **chang
     for name, value in (changes | stamp | {"step": step, "reason": reason, "author": user}).items():
         setattr(revision, name, value)
     revision.save(force_insert=True)
-    test.current, test.session = revision, revision.session
+    test.current, test.session = revision, changes.get("session", test.session)
     test.save()
     what = f"Revised a test: {step.label.lower()}"
     record(user or COMMAND_LINE, Action.CHANGE, what, test.session.patient_id, test.id)

@@ -2,14 +2,14 @@
 
 import html
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 INK, MUTED, GRID, PAPER = "#17262e", "#52636d", "#e3e9ec", "#ffffff"
 BLUE, BLUE_BAND = "#0b5c7a", "rgba(11, 92, 122, 0.14)"
 ORANGE, ORANGE_BAND = "#b4460e", "rgba(180, 70, 14, 0.14)"
 GREY_BAND = "rgba(82, 99, 109, 0.13)"
-FONT = "system-ui, -apple-system, 'Segoe UI', Roboto, 'Liberation Sans', sans-serif"
+FONT = "-apple-system, BlinkMacSystemFont, 'Segoe UI', Roboto, 'Liberation Sans', sans-serif"
 
 Json = dict[str, Any]
 
@@ -109,5 +109,18 @@ def sides(y: float = 0, shift: int = -4) -> list[Json]:
             "showarrow": False,
             "font": {"color": MUTED},
         }
-        for words, x, anchor in (("← Patient's left", 0, "left"), ("Patient's right →", 1, "right"))
+        for words, x, anchor in (("Patient's left", 0, "left"), ("Patient's right", 1, "right"))
     ]
+
+
+def shrunk(chart: Chart, height: int) -> Chart:
+    """The same chart for a crowded printed page: smaller marks and smaller type."""
+    traces = [
+        trace | {"marker": marker | {"size": marker["size"] * 0.65}}
+        if (marker := trace.get("marker"))
+        else trace
+        for trace in chart.figure["data"]
+    ]
+    layout = chart.figure["layout"]
+    layout = layout | {"font": layout["font"] | {"size": 11}}
+    return replace(chart, figure={"data": traces, "layout": layout}, height=height)

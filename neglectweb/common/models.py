@@ -13,7 +13,7 @@ class SiteSettings(models.Model):
         "significance level",
         choices=[(0.05, "5%"), (0.02, "2%")],
         default=0.05,
-        help_text="How often a patient without neglect may be given a verdict of neglect by chance.",
+        help_text="How often a patient without neglect may get a verdict of neglect by chance.",
     )
     retest_days = models.PositiveSmallIntegerField(
         "days until a retest is due",

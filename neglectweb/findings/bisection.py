@@ -47,24 +47,23 @@ def describe(result: BisectionResult) -> Finding:
     sentence = f"Over {count(result.trials, 'line')}, the marks lay on average {lean}."
     if result.ewb is None:
         return Finding(f"Marks {lean}", "none", sentence, cautions)
-    sentence += (
-        f" The left end had a weight of {number(result.left_weight)} in placing them and the "
-        f"right end {number(result.right_weight)}; even attention gives 0.50 each."
-    )
     if result.controls is None:
-        headline = f"No verdict: weighting bias {number(result.ewb, sign=True)}"
-        return Finding(headline, "none", sentence, cautions)
+        sentence += (
+            f" They followed the left end with a weight of {number(result.left_weight)} and the "
+            f"right with {number(result.right_weight)}; even attention gives 0.50 each."
+        )
+        return Finding(
+            f"Bias {number(result.ewb, sign=True)}, no norms", "none", sentence, cautions
+        )
     p = result.controls.p
     if result.verdict == "no_bias_shown":
-        sentence += f" That is within the range of 30 healthy people ({p_value(p)})."
-        return Finding(
-            "No left–right bias shown", "none" if cautions else "clear", sentence, cautions
-        )
+        sentence += f" They followed both ends as evenly as healthy people's do ({p_value(p)})."
+        return Finding("No neglect shown", "none" if cautions else "clear", sentence, cautions)
+    side = result.verdict.removesuffix("_neglect")
     sentence += (
-        " That is outside the range of 30 healthy people aged about 71. "
+        f" They followed the {side} end too little, compared with 30 healthy people aged about 71. "
         f"The evidence is {evidence(p)} ({p_value(p)})."
     )
-    side = result.verdict.removesuffix("_neglect")
     return Finding(f"{grade(result.ewb)} {side} neglect", "neglect", sentence, cautions)
 
 

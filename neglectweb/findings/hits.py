@@ -52,7 +52,7 @@ def describe(result: HitsResult) -> Finding:
         # Missing a share s of the sheet, and nothing else, gives a severity of s / 2.
         share = 2 * abs(axis.severity)
         sentence += (
-            f" The bias is as great as missing the {neglected}most {share:.0%} of the sheet."
+            f" The bias is about as great as missing the {neglected}most {share:.0%} of the sheet."
             if share >= 0.005
             else ""
         )
@@ -62,10 +62,10 @@ def describe(result: HitsResult) -> Finding:
         sentence += f" Chance alone could give this much lean to one side ({p_value(axis.p)})."
     if within := _side_within_objects(result):
         return Finding(f"{within.title()} neglect within objects", "neglect", sentence, cautions)
+    if result.vertical and (half := side(result.vertical)):
+        return Finding(f"Possible {half} neglect", "none", sentence, cautions)
     reassuring = set(cautions) <= {CAUTIONS["lopsided"]}
-    return Finding(
-        "No left–right bias shown", "clear" if reassuring else "none", sentence, cautions
-    )
+    return Finding("No neglect shown", "clear" if reassuring else "none", sentence, cautions)
 
 
 def _side_within_objects(result: HitsResult) -> str:
@@ -126,7 +126,7 @@ def _scores(axis: Axis, sign: str) -> list[Statistic]:
         Statistic(
             "95% interval",
             interval(axis.severity_low, axis.severity_high, 3, sign=True),
-            "Where the true severity probably lies, allowing for chance in which targets were found.",
+            "Where the true severity probably lies, allowing for chance in what was found.",
         ),
         Statistic(
             "Probability by chance",

@@ -6,13 +6,14 @@ of anyone else. To them, any other patient does not exist: the answer is always 
 
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
 from django.shortcuts import get_object_or_404
 
 from neglectweb.accounts.models import User
 from neglectweb.accounts.rights import Right, require
 from neglectweb.audit.trail import Action, record
-from neglectweb.patients.models import Patient, Stay, folded
+from neglectweb.patients.models import Patient, Stay, folded, record_key
 
 
 def visible_patients(user: User) -> QuerySet[Patient]:
@@ -37,10 +38,17 @@ def lock_patient(user: User, patient_id: UUID) -> Patient:
     return get_object_or_404(visible_patients(user).select_for_update(), pk=patient_id)
 
 
+def with_record_number(number: str) -> QuerySet[Patient]:
+    """The patient, on any ward, who has this number or had it before a merge. Mind who is asking."""
+    numbered = Patient.objects.filter(record_key=record_key(number))
+    return Patient.objects.filter(pk__in=numbered.values_list(Coalesce("merged_into", "id")))
+
+
 def search_patients(user: User, text: str) -> QuerySet[Patient]:
     """Patients whose names or record number hold every word of `text`."""
     words = [word for word in map(folded, text.replace(",", " ").split()) if word]
-    patients = visible_patients(user)
-    for word in words:
-        patients = patients.filter(search_text__contains=word)
-    return patients.order_by("search_text") if words else patients.none()
+    if not words:
+        return Patient.objects.none()
+    named = Q(*(Q(search_text__contains=word) for word in words))
+    numbered = Q(pk__in=list(with_record_number(text).values_list("pk", flat=True)))
+    return visible_patients(user).filter(named | numbered).order_by("search_text")

@@ -4,8 +4,11 @@ from typing import Any
 from django import forms
 
 from neglectweb.accounts.models import User
-from neglectweb.common.forms import DayField, NowOrEarlierField
-from neglectweb.patients.models import LesionSide, Ward
+from neglectweb.audit.trail import Action, record
+from neglectweb.common.forms import DayField, MomentField, NowOrEarlierField, ReasonField
+from neglectweb.patients.access import visible_patients, with_record_number
+from neglectweb.patients.models import LesionSide, Patient, Ward
+from neglectweb.patients.stays import Move
 from neglectweb.patients.writes import Details
 
 
@@ -21,9 +24,8 @@ class DetailsForm(forms.Form):
         return Details(**{field.name: self.cleaned_data[field.name] for field in fields(Details)})
 
 
-class NewPatientForm(DetailsForm):
-    ward = forms.ModelChoiceField(Ward.objects.none(), empty_label="Choose a ward")
-    admitted = NowOrEarlierField("Admitted")
+class OwnWardForm(forms.Form):
+    """Offers the user's own wards, already chosen where there is only one."""
 
     def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -31,6 +33,24 @@ class NewPatientForm(DetailsForm):
         self.fields["ward"].queryset = wards  # type: ignore[attr-defined]
         if len(wards) == 1:
             self.initial["ward"] = wards[0]
+
+
+def _ward(label: str) -> forms.ModelChoiceField:
+    open_wards = Ward.objects.filter(is_open=True)
+    return forms.ModelChoiceField(open_wards, label=label, empty_label="Choose a ward")
+
+
+class NewPatientForm(OwnWardForm, DetailsForm):
+    ward = _ward("Ward")
+    admitted = NowOrEarlierField("Admitted")
+
+
+class TakeOverForm(OwnWardForm):
+    record_number = forms.CharField(max_length=50)
+    birth_date = DayField(label="Date of birth")
+    ward = _ward("To ward")
+    time = NowOrEarlierField("When they arrived")
+    reason = ReasonField()
 
 
 class EditPatientForm(DetailsForm):
@@ -44,11 +64,73 @@ class EditPatientForm(DetailsForm):
 
 
 class MoveForm(forms.Form):
-    ward = forms.ModelChoiceField(
-        Ward.objects.filter(is_open=True), label="To ward", empty_label="Choose a ward"
-    )
+    ward = _ward("To ward")
     time = NowOrEarlierField("When")
 
 
 class DischargeForm(forms.Form):
     time = NowOrEarlierField("When")
+
+
+class StaysForm(forms.Form):
+    """A row for each move, and two spare ones."""
+
+    DISCHARGED = "discharged"
+    MOST_ROWS = 200
+
+    version = forms.IntegerField(widget=forms.HiddenInput)
+    reason = ReasonField()
+
+    def __init__(self, data: Any, moves: list[Move], version: int) -> None:
+        super().__init__(data, initial={"version": version})
+        self.wards = {str(ward.pk): ward for ward in Ward.objects.all()}
+        choices = [("", "(no move)"), *self.wards.items(), (self.DISCHARGED, "Discharged")]
+        sent = sum(name.startswith("ward_") for name in data or ())
+        self.row_count = min(sent, self.MOST_ROWS) or len(moves) + 2
+        for i in range(self.row_count):
+            self.fields[f"ward_{i}"] = forms.ChoiceField(
+                label=f"Move {i + 1}, to", choices=choices, required=False
+            )
+            self.fields[f"time_{i}"] = MomentField(label=f"Move {i + 1}, when", required=False)
+        for i, move in enumerate(moves):
+            self.initial[f"ward_{i}"] = move.ward.pk if move.ward else self.DISCHARGED
+            self.initial[f"time_{i}"] = move.time
+
+    def rows(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
+        return [(self[f"ward_{i}"], self[f"time_{i}"]) for i in range(self.row_count)]
+
+    def clean(self) -> None:
+        self.moves = []
+        for i in range(self.row_count):
+            ward, time = self.cleaned_data.get(f"ward_{i}"), self.cleaned_data.get(f"time_{i}")
+            if ward and time:
+                self.moves.append(Move(time, self.wards.get(ward)))
+            elif ward and f"time_{i}" not in self.errors:
+                self.add_error(f"time_{i}", "Enter the date and time.")
+
+
+class OtherPatientForm(forms.Form):
+    """Names a second patient. It is sent twice: once to see who that is, once to confirm."""
+
+    record_number = forms.CharField(max_length=50)
+    reason = ReasonField()
+    confirmed = forms.UUIDField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, user: User, data: Any, label: str) -> None:
+        super().__init__(data)
+        self.user = user
+        self.other: Patient | None = None
+        self.fields["record_number"].label = label
+
+    def clean_record_number(self) -> str:
+        number = self.cleaned_data["record_number"]
+        self.other = visible_patients(self.user).filter(pk__in=with_record_number(number)).first()
+        if self.other is None:
+            raise forms.ValidationError("No patient of your wards has this record number.")
+        record(self.user, Action.READ, "Looked up the patient by record number", self.other.id)
+        return number
+
+    def confirmed_patient(self) -> Patient | None:
+        if self.is_valid() and self.other and self.cleaned_data["confirmed"] == self.other.id:
+            return self.other
+        return None

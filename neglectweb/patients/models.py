@@ -1,6 +1,5 @@
 import unicodedata
 import uuid
-from collections.abc import Iterable
 from datetime import date, datetime
 from functools import cached_property
 from typing import Any
@@ -54,6 +53,8 @@ class Patient(models.Model):
     lesion_side = models.CharField(max_length=5, choices=LesionSide, blank=True)
     simulated = models.BooleanField(default=False)
     version = models.PositiveIntegerField(default=1)  # so that two edits cannot cross unseen
+    # A merged duplicate keeps its row, without stays, so that its number still leads somewhere.
+    merged_into = models.ForeignKey("self", models.CASCADE, null=True, related_name="duplicates")
     record_key = models.TextField(unique=True)
     search_text = models.TextField()
 
@@ -96,8 +97,7 @@ class Patient(models.Model):
 
     def ward_at(self, time: datetime) -> Ward | None:
         """A session's ward is never stored, so that a transfer entered late corrects it."""
-        stay = stay_at(self.stay_list, time)
-        return stay.ward if stay else None
+        return next((stay.ward for stay in self.stay_list if stay.covers(time)), None)
 
 
 class Stay(models.Model):
@@ -124,6 +124,23 @@ class Stay(models.Model):
     def __str__(self) -> str:
         return f"{self.ward} from {self.start:%Y-%m-%d}"
 
+    def covers(self, time: datetime) -> bool:
+        return self.start <= time and (self.end is None or time < self.end)
 
-def stay_at(stays: Iterable[Stay], time: datetime) -> Stay | None:
-    return next((s for s in stays if s.start <= time and (s.end is None or time < s.end)), None)
+
+class Amendment(models.Model):
+    """What was changed in a record and why. It is personal, so it is not in the audit trail."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    patient = models.ForeignKey(Patient, models.CASCADE, related_name="amendments")
+    author = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    created = models.DateTimeField(default=timezone.now)
+    what = models.CharField(max_length=100)
+    detail = models.TextField()
+    reason = models.CharField(max_length=500, blank=True)
+
+    class Meta:
+        ordering = ["-created"]
+
+    def __str__(self) -> str:
+        return self.what

@@ -11,7 +11,7 @@ from neglectweb.accounts.models import User
 from neglectweb.accounts.rights import Right, require
 from neglectweb.audit.trail import Action, record
 from neglectweb.patients.access import lock_patient
-from neglectweb.patients.models import Patient, Stay, Ward
+from neglectweb.patients.models import Amendment, Patient, Stay, Ward
 
 
 @dataclass(frozen=True)
@@ -44,19 +44,28 @@ def edit_patient(user: User, patient_id: UUID, details: Details, version: int) -
         return patient
     if patient.version != version:
         raise ValidationError(
-            "Someone else changed these details while you were editing. The banner shows them as "
-            "they are now; save again to replace them with yours."
+            "Someone else changed this record while you were editing. The banner shows it as it "
+            "is now; save again to replace its details with yours."
         )
+    before = "; ".join(
+        f"{name} {getattr(patient, name) or 'not recorded'}".replace("_", " ") for name in changed
+    )
     for name, value in changed.items():
         setattr(patient, name, value)
     patient.version += 1
     _save(patient)
-    record(user, Action.CHANGE, f"Edited {', '.join(changed).replace('_', ' ')}", patient.id)
+    amend(user, patient, "Edited the details", f"They were: {before}.")
     return patient
 
 
+def amend(user: User, patient: Patient, what: str, detail: str, reason: str = "") -> None:
+    """Leave the trace of a change: in full on the record, and as `what` alone in the audit trail."""
+    Amendment.objects.create(patient=patient, author=user, what=what, detail=detail, reason=reason)
+    record(user, Action.CHANGE, what, patient.id)
+
+
 def _save(patient: Patient) -> None:
-    patient.clean_fields(exclude=["record_key", "search_text"])
+    patient.clean_fields(exclude=["record_key", "search_text", "merged_into"])
     if patient.birth_date and patient.onset_date and patient.onset_date < patient.birth_date:
         raise ValidationError({"onset_date": "The stroke cannot be before the date of birth."})
     try:

@@ -1,6 +1,7 @@
 import uuid
 
 import django.db.models.deletion
+import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
@@ -39,11 +40,45 @@ class Migration(migrations.Migration):
                 ("version", models.PositiveIntegerField(default=1)),
                 ("record_key", models.TextField(unique=True)),
                 ("search_text", models.TextField()),
+                (
+                    "merged_into",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="duplicates",
+                        to="patients.patient",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Amendment",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("created", models.DateTimeField(default=django.utils.timezone.now)),
+                ("what", models.CharField(max_length=100)),
+                ("detail", models.TextField()),
+                ("reason", models.CharField(blank=True, max_length=500)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "patient",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="amendments",
+                        to="patients.patient",
+                    ),
+                ),
             ],
             options={
-                "indexes": [
-                    models.Index(fields=["birth_date"], name="patients_pa_birth_d_51eba5_idx")
-                ],
+                "ordering": ["-created"],
             },
         ),
         migrations.CreateModel(
@@ -88,18 +123,26 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["start", models.OrderBy(models.F("end"), nulls_last=True)],
-                "indexes": [
-                    models.Index(fields=["ward", "end"], name="patients_st_ward_id_8f6acb_idx")
-                ],
-                "constraints": [
-                    models.UniqueConstraint(
-                        condition=models.Q(("end", None)), fields=("patient",), name="one_open_stay"
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("end__gte", models.F("start"))),
-                        name="stay_ends_after_start",
-                    ),
-                ],
             },
+        ),
+        migrations.AddIndex(
+            model_name="patient",
+            index=models.Index(fields=["birth_date"], name="patients_pa_birth_d_51eba5_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="stay",
+            index=models.Index(fields=["ward", "end"], name="patients_st_ward_id_8f6acb_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="stay",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("end", None)), fields=("patient",), name="one_open_stay"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="stay",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("end__gte", models.F("start"))), name="stay_ends_after_start"
+            ),
         ),
     ]
