@@ -1,6 +1,7 @@
 """Forms as PDFs at true size. Pictures are rendered from the PDFs, so the two cannot differ."""
 
 import io
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
@@ -23,6 +24,7 @@ INSTRUCTIONS = {
     "gaps": "Ring every whole circle. Cross out every circle with a gap.",
 }
 GREY = 0.35
+_FONT_FILE = threading.Lock()  # ReportLab embeds a font by seeking in one shared copy of it
 
 
 def pdf(form: Form, pages: Iterable[int] | None = None) -> bytes:
@@ -38,7 +40,7 @@ def pdf(form: Form, pages: Iterable[int] | None = None) -> bytes:
                 _field(canvas, form)
                 _margins(canvas, form.code)
             _corner_marks(canvas, form.corner_ids(page))
-    return canvas.getpdfdata()
+    return _finished(canvas)
 
 
 def lines_pdf(name: str, lines: Sequence[Line], paper: str) -> bytes:
@@ -48,7 +50,7 @@ def lines_pdf(name: str, lines: Sequence[Line], paper: str) -> bytes:
         with _page(canvas, paper):
             _line(canvas, line)
             _margins(canvas, f"Page {page} of {len(lines)}")
-    return canvas.getpdfdata()
+    return _finished(canvas)
 
 
 def picture_pdf(name: str, data: bytes, px_per_mm: float | None, paper: str) -> bytes:
@@ -62,7 +64,7 @@ def picture_pdf(name: str, data: bytes, px_per_mm: float | None, paper: str) -> 
     canvas.translate(page_width * mm / 2, page_height * mm / 2)
     canvas.scale(mm / scale, mm / scale)
     canvas.drawImage(image, -width / 2, -height / 2, width, height)
-    return canvas.getpdfdata()
+    return _finished(canvas)
 
 
 def picture(form: Form, page: int = 1, px_per_mm: float = place.PX_PER_MM) -> Image.Image:
@@ -84,6 +86,11 @@ def _canvas(title: str, paper: str) -> Canvas:
     canvas.setViewerPreference("PrintScaling", "None")
     canvas.setViewerPreference("Duplex", "Simplex")
     return canvas
+
+
+def _finished(canvas: Canvas) -> bytes:
+    with _FONT_FILE:
+        return canvas.getpdfdata()
 
 
 @contextmanager

@@ -1,10 +1,13 @@
+import csv
 import re
 
 import numpy as np
 import pytest
+from django.urls import reverse
 from playwright.sync_api import expect
 from scipy.spatial.distance import cdist
 
+from neglectweb.assessments.models import Revision
 from neglectweb.printing import render
 from neglectweb.printing.forms import Form
 from neglectweb.sheets.models import Sheet
@@ -67,14 +70,16 @@ def test_a_fresh_form_is_printed_in_one_tap_and_found_by_its_code(page):
 
 
 @pytest.mark.parametrize(
-    ("name", "picture", "contents"),
+    ("name", "picture", "contents", "marked"),
     [
-        ("letter", "letter.png", "60 targets"),
-        ("alberts", "alberts.png", "41 targets"),
-        ("Ota_Circle", "Ota_Circle.jpg", "20 targets, 40 figures with a gap"),
+        ("letter", "letter.png", "60 targets", "letter-severe-left.ini"),
+        ("alberts", "alberts.png", "41 targets", "alberts-right.ini"),
+        ("Ota_Circle", "Ota_Circle.jpg", "20 targets, 40 figures with a gap", "ota-egocentric.ini"),
     ],
 )
-def test_cancels_sheets_are_added_through_the_pages(page, shared, name, picture, contents):
+def test_cancels_sheets_are_added_and_scored_through_the_pages(
+    page, patient, shared, name, picture, contents, marked
+):
     start_adding(page, "From a Cancel file or a table", name)
     page.get_by_label("Cancel .ini file").set_input_files(shared / "cancel" / f"{name}.ini")
     page.get_by_label("Picture of the blank sheet").set_input_files(shared / "cancel" / picture)
@@ -85,6 +90,20 @@ def test_cancels_sheets_are_added_through_the_pages(page, shared, name, picture,
     text = (shared / "cancel" / f"{name}.ini").read_text()
     points = re.findall(r"Point\d+=(\d+)\|(\d+)", text)[: len(items)]
     assert places(items).tolist() == np.array(points, float).tolist()
+
+    page.goto(reverse("bedside:choose", args=[patient.id]))
+    page.get_by_role("link", name=f"{name} {contents}").tap()
+    page.get_by_role("button", name=re.compile("^None")).tap()
+    scored = shared / "cancel" / "scored"
+    for x, y in re.findall(r"=(\d+)\|(\d+)\|1(?:\|1\|\d)?\n", (scored / marked).read_text()):
+        tap(page, int(x), int(y))
+    button(page, "Save").tap()
+    page.wait_for_url(re.compile("/tests/"))
+    rows = csv.DictReader((scored / "expected.csv").read_text().splitlines())
+    expected = next(row for row in rows if row["file"] == marked)
+    result = Revision.objects.get().result
+    assert result.hits == int(expected["hits"])
+    assert result.horizontal.coc == pytest.approx(float(expected["coc"]))
 
 
 def test_a_pdf_is_given_its_targets_by_touch_and_keyboard(open_browser, clinician):
