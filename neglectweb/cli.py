@@ -3,6 +3,7 @@
 import importlib
 import os
 import sys
+import tempfile
 
 # Imported only when called, and without Django, so that they start at once and need no database.
 COMMANDS = {
@@ -24,6 +25,10 @@ def main() -> int:
 
     from django.core.management import execute_from_command_line
 
+    if name in ("help", "version") or {"--help", "-h", "--version"} & set(sys.argv):
+        # Django reads the settings even for these, and that would make the data folder.
+        scratch = tempfile.TemporaryDirectory()
+        os.environ["NEGLECTWEB_DATA_DIR"] = scratch.name
     if name in ("help", "--help", "-h") and not arguments:
         print("Commands (add --help to any of them):")
         print(*(f"    {name:<10} {job}" for name, job in COMMANDS.items()), sep="\n")

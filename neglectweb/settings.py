@@ -1,4 +1,4 @@
-"""Django settings. What a site may change comes from the environment: see docs/administrators.md."""
+"""Django settings. What a site may change is in the environment: see docs/administrators.md."""
 
 import hashlib
 from importlib.metadata import distribution
@@ -123,7 +123,7 @@ ACCOUNT_ADAPTER = "neglectweb.accounts.adapters.AccountAdapter"
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_PRESERVE_USERNAME_CASING = False
 ACCOUNT_SESSION_REMEMBER = False
-# By account only, because a whole ward shares one address. Counted in the database, for all workers.
+# By account only, as a whole ward shares one address. Counted in the database, for all workers.
 ACCOUNT_RATE_LIMITS = {"login": None, "login_failed": "5/10m/key"}
 CACHES = {
     "default": {
@@ -212,6 +212,7 @@ _static_version = hashlib.sha256(
 STATIC_URL = f"/static/{_static_version}/"
 STATIC_ROOT = DATA_DIR / "static" / _static_version
 STORAGES = {"staticfiles": {"BACKEND": "whitenoise.storage.CompressedStaticFilesStorage"}}
+FILE_UPLOAD_PERMISSIONS = 0o600  # of the collected files
 WHITENOISE_IMMUTABLE_FILE_TEST = "."
 STATIC_COLLECTED = STATIC_ROOT.with_suffix(".collected")
 WHITENOISE_USE_FINDERS = not STATIC_COLLECTED.exists()  # until `serve` has compressed them

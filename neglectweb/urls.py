@@ -12,3 +12,8 @@ urlpatterns = [
     path("", include("neglectweb.transfer.urls")),
     path("administration/", include("neglectweb.administration.urls")),
 ]
+
+handler400 = "neglectweb.running.errors.bad_request"
+handler403 = "neglectweb.running.errors.forbidden"
+handler404 = "neglectweb.running.errors.not_found"
+handler500 = "neglectweb.running.errors.failed"

@@ -5,6 +5,9 @@ import os
 import shutil
 import tempfile
 
+for name in [name for name in os.environ if name.startswith("NEGLECTWEB_")]:
+    del os.environ[name]
+os.environ["NEGLECTWEB_TIME_ZONE"] = "UTC"
 os.environ["NEGLECTWEB_DATA_DIR"] = tempfile.mkdtemp(prefix="neglectweb-tests-")
 atexit.register(shutil.rmtree, os.environ["NEGLECTWEB_DATA_DIR"], ignore_errors=True)
 # Playwright keeps an event loop running in the thread that also queries the database.

@@ -26,7 +26,12 @@ class Entry(models.Model):
     subject_id = models.UUIDField(null=True)  # the test, session, sheet or user concerned
 
     class Meta:
-        indexes = [models.Index(fields=["patient_id", "-id"]), models.Index(fields=["user", "-id"])]
+        indexes = [
+            models.Index(fields=["patient_id", "-id"]),
+            models.Index(fields=["user", "-id"]),
+            models.Index(fields=["action", "-id"]),
+            models.Index(fields=["time"]),
+        ]
 
     def __str__(self) -> str:
         return f"{self.actor}: {self.what}"

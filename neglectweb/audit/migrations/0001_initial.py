@@ -8,6 +8,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("accounts", "__first__"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -55,6 +56,8 @@ class Migration(migrations.Migration):
                         fields=["patient_id", "-id"], name="audit_entry_patient_6b05bc_idx"
                     ),
                     models.Index(fields=["user", "-id"], name="audit_entry_user_id_3361c5_idx"),
+                    models.Index(fields=["action", "-id"], name="audit_entry_action_bf8bf2_idx"),
+                    models.Index(fields=["time"], name="audit_entry_time_80e7f7_idx"),
                 ],
             },
         ),

@@ -1,0 +1,72 @@
+"""Reading the audit trail. Every search follows an index and pages by key, never by offset."""
+
+from datetime import date, datetime, time
+from typing import Any
+from urllib.parse import urlencode
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+
+from neglectweb.accounts.rights import Request, Right, needs
+from neglectweb.administration.forms import TrailForm
+from neglectweb.audit.models import Entry
+from neglectweb.audit.trail import Action, record
+from neglectweb.patients.access import visible_patients
+from neglectweb.patients.models import Patient, record_key
+
+PAGE = 50
+
+
+def _last_id_of(day: date) -> int:
+    end = datetime.combine(day, time.max, timezone.get_current_timezone())
+    latest = Entry.objects.filter(time__lte=end).order_by("-time", "-id")
+    return latest.values_list("id", flat=True).first() or 0
+
+
+def _matching(wanted: dict[str, Any]) -> QuerySet[Entry]:
+    filters = {
+        "patient_id": wanted["patient"],
+        "user": wanted["user"],
+        "action": wanted["kind"],
+        "id__lt": wanted["before"],
+        "id__lte": _last_id_of(wanted["day"]) if wanted["day"] else None,
+    }
+    given = {name: value for name, value in filters.items() if value not in (None, "")}
+    return Entry.objects.filter(**given).order_by("-id")
+
+
+def _patient_numbered(number: str) -> UUID | None:
+    """From any ward: only the random id leaves this function."""
+    return (
+        Patient.objects.filter(record_key=record_key(number)).values_list("id", flat=True).first()
+    )
+
+
+@needs(Right.ADMINISTER)
+def search(request: Request) -> HttpResponse:
+    """A record number comes by POST. The links that follow name the patient by random id."""
+    data = request.POST.copy() if request.method == "POST" else request.GET.copy()
+    if request.method != "POST":
+        data.pop("record_number", None)
+    form = TrailForm(data)
+    context: dict[str, Any] = {"form": form}
+    if form.is_valid() and (number := form.cleaned_data["record_number"]):
+        form.cleaned_data["patient"] = _patient_numbered(number)
+        if not form.cleaned_data["patient"]:
+            form.add_error("record_number", "No patient has this number.")
+    if form.is_valid():
+        wanted = form.cleaned_data
+        entries = list(_matching(wanted)[: PAGE + 1])
+        record(request.user, Action.READ, "Read the audit trail", wanted["patient"])
+        query = {name: data[name] for name in ("user", "kind", "day") if data.get(name)}
+        if wanted["patient"]:
+            query["patient"] = context["reference"] = wanted["patient"]
+            context["own_patient"] = visible_patients(request.user).filter(pk=wanted["patient"])
+        context["entries"] = entries[:PAGE]
+        context["newest"] = wanted["before"] and f"?{urlencode(query)}"
+        if len(entries) > PAGE:
+            context["older"] = f"?{urlencode(query | {'before': entries[PAGE - 1].id})}"
+    return render(request, "administration/trail.html", context)
