@@ -99,7 +99,7 @@ def _heat_map(
     blur = BLUR * np.ptp(frame, axis=0).max()
     across, down = np.exp(-0.5 * ((cells.T[:, :, None] - targets.T[:, None, :]) / blur) ** 2)
     # Far from any target the share is unknown, and the floor fades it to white.
-    share = (down * chosen) @ across.T / np.maximum(down @ across.T, 0.2)
+    share = (down * chosen) @ across.T / np.maximum(down @ across.T, 0.02)
     heat = {
         "type": "heatmap",
         "x": cells[:, 0].tolist(),
@@ -139,12 +139,13 @@ def _heat_map(
 def _dots(points: Points, name: str, symbol: str, colour: str, size: int) -> Json:
     marker = {"symbol": symbol, "color": colour, "size": size}
     outline = {"line": {"color": colour, "width": 0 if symbol == "circle" else 2}}
-    return scatter(*points.reshape(-1, 2).T.tolist(), name=name, marker=marker | outline)
+    x, y = points.reshape(-1, 2).T.tolist()
+    return scatter(x, y, name, marker=marker | outline)
 
 
 def _on_sheet(traces: Sequence[Json], frame: Points) -> Json:
     (left, top), (right, bottom) = frame.tolist()
-    edge = {"showticklabels": False, "showgrid": False, "ticks": "", "constrain": "domain"}
+    edge: Json = {"showticklabels": False, "showgrid": False, "ticks": "", "constrain": "domain"}
     edge |= {"showline": True, "mirror": True, "linecolor": GRID, "linewidth": 2}
     return figure(
         traces,

@@ -14,8 +14,8 @@ def summary(search: Search) -> str:
     return (
         f"The search began {start} and made {count(marks, 'mark')} in "
         f"{number(search.duration_s, 0)} s. It crossed its own path "
-        f"{count(search.intersections, 'time')}, and came back to a target already marked "
-        f"{count(search.revisits_delayed, 'time')}."
+        f"{_times(search.intersections)}, and came back later to a marked target "
+        f"{_times(search.revisits_delayed)}."
     )
 
 
@@ -92,6 +92,10 @@ def statistics(search: Search) -> Group:
         ),
     )
     return Group("Search measures", [Statistic(*row) for row in rows])
+
+
+def _times(n: int) -> str:
+    return {0: "at no point", 1: "once", 2: "twice"}.get(n, f"{n:,} times")
 
 
 def _quadrant(search: Search) -> str:

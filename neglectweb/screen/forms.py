@@ -47,6 +47,8 @@ class StartForm(LockForm, EntryForm):
     def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
         super().__init__(user, *args, **kwargs)
         self.user = user
+        self.fields["time"].disabled = True
+        self.fields["time"].help_text = "Taken when you begin."
         self.fields["sheet"].queryset = self.sheets()  # type: ignore[attr-defined]
         self.fields["sheet"].initial = self.sheets().filter(code__startswith=KINDS["letters"]).first
 
@@ -60,9 +62,6 @@ class StartForm(LockForm, EntryForm):
         if isinstance(layout, TargetLayout) and len(set(layout.items)) < len(layout.items):
             raise ValidationError("This sheet repeats its positions, so it cannot be tapped.")
         return sheet
-
-    def session_fields(self) -> list[forms.BoundField]:
-        return [field for field in super().session_fields() if field.name != "time"]
 
     def new_run(self, session: Session | None) -> Run:
         details, sheet = self.new_session(self.user), self.cleaned_data["sheet"]

@@ -8,24 +8,26 @@ from django.template.loader import render_to_string
 from django.urls import Resolver404, resolve
 from django.utils.cache import add_never_cache_headers
 
-RUN, TOKEN = "screen_lock", "screen_lock_token"
+from neglectweb.accounts.sessions import HANDED_OVER
+
+TOKEN = "screen_lock_token"
 LOCKED = 423
 
 
 def lock(request: HttpRequest, run_id: uuid.UUID) -> None:
-    request.session[RUN] = str(run_id)
+    request.session[HANDED_OVER] = str(run_id)
     request.session[TOKEN] = uuid.uuid4().hex  # tells the browser's other tabs that this is new
     # Under the old key, a request still running in another tab could write the lock away again.
     request.session.cycle_key()
 
 
 def unlock(request: HttpRequest) -> None:
-    request.session.pop(RUN, None)
+    request.session.pop(HANDED_OVER, None)
     request.session.pop(TOKEN, None)
 
 
 def is_locked(request: HttpRequest) -> bool:
-    return RUN in request.session and request.user.is_authenticated
+    return HANDED_OVER in request.session and request.user.is_authenticated
 
 
 def _is_open_to_the_patient(request: HttpRequest) -> bool:
@@ -34,7 +36,10 @@ def _is_open_to_the_patient(request: HttpRequest) -> bool:
     except Resolver404:
         return False
     return (
-        (match.namespace == "screen" and str(match.kwargs.get("run_id")) == request.session[RUN])
+        (
+            match.namespace == "screen"
+            and str(match.kwargs.get("run_id")) == request.session[HANDED_OVER]
+        )
         or match.view_name == "screen:worker"
         or (match.view_name == "account_logout" and request.method == "POST")
     )
@@ -47,7 +52,9 @@ class LockMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         if not is_locked(request) or _is_open_to_the_patient(request):
             return self.get_response(request)
-        page = render_to_string("screen/locked.html", {"run_id": request.session[RUN]}, request)
+        page = render_to_string(
+            "screen/locked.html", {"run_id": request.session[HANDED_OVER]}, request
+        )
         response = HttpResponse(page, status=LOCKED)
         add_never_cache_headers(response)
         return response

@@ -19,7 +19,7 @@ Touch = tuple[Milliseconds, Position, Position]
 Part = Annotated[list[Touch | None], msgspec.Meta(max_length=MOST_TAPS)]  # None: a skipped line
 
 
-class Log(msgspec.Struct):
+class Log(msgspec.Struct, forbid_unknown_fields=True):
     """What the browser collects. Only a gap sheet has a second part."""
 
     parts: Annotated[list[Part], msgspec.Meta(max_length=2)] = []

@@ -13,7 +13,10 @@ from neglectweb.responses import BisectionResponses, HitResponses, Tap
 from neglectweb.screen.models import MOST_TAPS, Log
 
 LINE_MARGIN_MM = 5
-RADIUS_SHARE = 50 / 1920  # of the sheet's longer side, as in CancellationTools
+# CancellationTools allows 50 px where its targets are 113 px apart.
+RADIUS_IN_SPACINGS = 0.44
+# Shares of the sheet's longer side: 18 mm and 6 mm on A4.
+LARGEST_RADIUS, LARGEST_CROP = 0.06, 0.021
 
 
 def width_needed_mm(layout: LineLayout) -> float:
@@ -43,13 +46,13 @@ def bisection_responses(layout: LineLayout, log: Log) -> BisectionResponses:
 
 
 def tap_radius(layout: TargetLayout) -> float:
-    """How near a tap must be. It stops short of the unlisted figures between close targets."""
+    """How near a tap must be. Sparse sheets have large figures, such as Albert's lines."""
     targets, _ = targets_and_gaps(layout)
-    radius = RADIUS_SHARE * max(layout.width, layout.height)
-    return min(radius, (scoring.target_spacing(*_positions(targets).T) or np.inf) / 2)
+    spacing = scoring.target_spacing(*_positions(targets).T) or np.inf
+    return min(RADIUS_IN_SPACINGS * spacing, LARGEST_RADIUS * max(layout.width, layout.height))
 
 
-def cancellation_plan(layout: TargetLayout) -> dict[str, Any]:
+def cancellation_plan(layout: TargetLayout, generated: bool) -> dict[str, Any]:
     targets, gaps = targets_and_gaps(layout)
     whole = _positions((layout.demonstration or targets)[:1]).tolist()
     if gaps:
@@ -62,12 +65,13 @@ def cancellation_plan(layout: TargetLayout) -> dict[str, Any]:
         others = _positions(layout.distractors[:2]).tolist()
         parts = [("Touch every figure like this one.", whole, others)]
     radius = tap_radius(layout)
+    crop = min(radius, LARGEST_CROP * max(layout.width, layout.height))  # holds one figure
     return {
         "width": layout.width,
         "height": layout.height,
-        "box": _box(layout, margin=1.5 * radius),
+        "box": _field(layout, crop) if generated else [0, 0, layout.width, layout.height],
         "radius": radius,
-        "crop": 0.8 * radius,
+        "crop": crop,
         "most_taps": MOST_TAPS,
         "parts": [dict(zip(("instruction", "wanted", "unwanted"), p, strict=True)) for p in parts],
     }
@@ -83,13 +87,8 @@ def _positions(things: Sequence[Item]) -> np.ndarray:
     return np.array([(thing.x, thing.y) for thing in things]).reshape(-1, 2)
 
 
-def _box(layout: TargetLayout, margin: float) -> list[float]:
-    """The part of the picture to show: without its margins, where every figure on it is listed.
-
-    It keeps the picture's centre, so that the sheet's midline is the screen's.
-    """
-    centre = reach = np.array([layout.width, layout.height]) / 2
-    if layout.distractors or targets_and_gaps(layout)[1]:
-        figures = _positions([*layout.items, *layout.distractors, *layout.demonstration])
-        reach = np.minimum(centre, np.abs(figures - centre).max(axis=0) + margin)
+def _field(layout: TargetLayout, margin: float) -> list[float]:
+    """One of our forms without the codes in its margins, and still centred on its midline."""
+    centre = np.array([layout.width, layout.height]) / 2
+    reach = np.abs(_positions([*layout.items, *layout.distractors]) - centre).max(axis=0) + margin
     return [*(centre - reach).tolist(), *(2 * reach).tolist()]

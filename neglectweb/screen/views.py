@@ -1,30 +1,28 @@
 from uuid import UUID
 
 import msgspec
-from django.contrib import auth, messages
+from csp.decorators import csp_update
+from django.contrib import messages
 from django.contrib.staticfiles import finders
 from django.core.exceptions import ValidationError
 from django.http import FileResponse, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from neglectweb.accounts import sessions
 from neglectweb.accounts.rights import Request, Right, needs
 from neglectweb.assessments.access import session_to_join
 from neglectweb.assessments.models import Test
 from neglectweb.common.forms import posted
 from neglectweb.layouts import LineLayout
-from neglectweb.patients.access import open_patient, visible_patients
+from neglectweb.patients.access import open_patient
 from neglectweb.screen import lock, plans, writes
+from neglectweb.screen.access import own_run
 from neglectweb.screen.forms import LockForm, StartForm
 from neglectweb.screen.models import Run
 from neglectweb.sheets import drawing
 from neglectweb.sheets.models import Task
-
-
-def _own_run(request: Request, run_id: UUID) -> Run:
-    runs = request.user.runs.filter(patient__in=visible_patients(request.user))
-    return get_object_or_404(runs.select_related("sheet"), pk=run_id)
 
 
 def _after(run: Run) -> str:
@@ -60,10 +58,12 @@ def start(request: Request, patient_id: UUID) -> HttpResponse:
     return render(request, "screen/start.html", context)
 
 
+# Chromium's developer tools can count drawing the picture from memory as a connection.
 @needs(Right.WRITE)
+@csp_update({"connect-src": ["'self'", "blob:"]})  # type: ignore[arg-type]
 def run_page(request: Request, run_id: UUID) -> HttpResponse:
     """The patient's page. In a later sign-in it offers to save the test, or to lock and go on."""
-    run, locked = _own_run(request, run_id), lock.is_locked(request)
+    run, locked = own_run(request.user, run_id), lock.is_locked(request)
     if run.closed and not locked:
         return redirect(_after(run))
     form = LockForm(request.user, None if locked else posted(request))
@@ -75,7 +75,7 @@ def run_page(request: Request, run_id: UUID) -> HttpResponse:
     if isinstance(layout, LineLayout):
         plan = plans.bisection_plan(layout)
     else:
-        plan = plans.cancellation_plan(layout)
+        plan = plans.cancellation_plan(layout, generated=bool(run.sheet.code))
         plan["picture"] = reverse("screen:picture", args=[run.id])
     plan |= {
         "id": run.id,
@@ -90,7 +90,7 @@ def run_page(request: Request, run_id: UUID) -> HttpResponse:
 
 @needs(Right.WRITE)
 def picture(request: Request, run_id: UUID) -> HttpResponse:
-    data, media_type = drawing.picture(_own_run(request, run_id).sheet)
+    data, media_type = drawing.picture(own_run(request.user, run_id).sheet)
     return HttpResponse(data, content_type=media_type)
 
 
@@ -98,7 +98,7 @@ def picture(request: Request, run_id: UUID) -> HttpResponse:
 @require_POST
 def progress(request: Request, run_id: UUID) -> HttpResponse:
     try:
-        writes.keep_log(_own_run(request, run_id), request.POST.get("log", ""))
+        writes.keep_log(own_run(request.user, run_id), request.POST.get("log", ""))
     except ValidationError as refusal:
         return _refused(refusal)
     return HttpResponse(status=204 if lock.is_locked(request) else 409)
@@ -107,7 +107,7 @@ def progress(request: Request, run_id: UUID) -> HttpResponse:
 @needs(Right.WRITE)
 @require_POST
 def finish(request: Request, run_id: UUID) -> HttpResponse:
-    run = _own_run(request, run_id)
+    run = own_run(request.user, run_id)
     try:
         log = writes.keep_log(run, request.POST.get("log", ""))
         if lock.is_locked(request) and not _unlocks(request, run):
@@ -131,7 +131,7 @@ def _unlocks(request: Request, run: Run) -> bool:
         return True
     if left := writes.MOST_TRIES - run.unlock_tries:
         raise ValidationError(f"That is not the {name}. Tries left before signing out: {left}.")
-    auth.logout(request)
+    sessions.end(request, "after too many tries to unlock a test")
     messages.warning(request, f"Too many wrong {name}s. Sign in again to save the test.")
     return False
 

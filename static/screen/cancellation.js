@@ -3,10 +3,8 @@
 import { distance } from "./contacts.js";
 import { draw, midway } from "./drawing.js";
 
-const SMALLEST_RADIUS_PX = 14; // below this a finger cannot tell one figure from the next
-const LONGEST_STROKE = 5; // in tap radii; anything longer is a swipe
-
-const within = (offset, length) => offset >= 0 && offset <= length;
+const SMALLEST_FIGURE_PX = 24; // with less room than this, a finger cannot pick out one figure
+const LONGEST_STROKE = 3; // in figures; anything longer is a swipe
 
 export function cancellation(plan, svg) {
   const { box, radius } = plan;
@@ -25,17 +23,20 @@ export function cancellation(plan, svg) {
   }
 
   function cross({ x, y }) {
-    const arm = radius / 2;
+    const arm = 0.55 * plan.crop;
     const d = `M${x - arm} ${y - arm}L${x + arm} ${y + arm}M${x - arm} ${y + arm}L${x + arm} ${y - arm}`;
     const mark = draw(svg, "path", { d, class: "mark" });
     // An invisible mark still shows for a moment, so that the patient knows it was taken.
     if (!plan.marks_visible) setTimeout(() => mark.remove(), 200);
   }
 
+  // A tap just outside the sheet may still be meant for a target at its edge.
+  const within = (offset, length) => offset >= -radius && offset <= length + radius;
+
   function place({ from, to }) {
     const point = midway(from, to);
     const inside = within(point.x - boxLeft, boxWidth) && within(point.y - boxTop, boxHeight);
-    return inside && distance(from, to) < LONGEST_STROKE * radius ? point : null;
+    return inside && distance(from, to) < LONGEST_STROKE * 2 * plan.crop ? point : null;
   }
 
   return {
@@ -49,7 +50,7 @@ export function cancellation(plan, svg) {
 
     scale(room) {
       const scale = Math.min(room.width / boxWidth, room.height / boxHeight);
-      if (scale * radius >= SMALLEST_RADIUS_PX) return scale;
+      if (scale * 2 * plan.crop >= SMALLEST_FIGURE_PX) return scale;
       return "This screen is too small for this sheet. Turn it, or use a larger screen.";
     },
 

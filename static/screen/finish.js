@@ -7,8 +7,9 @@ export function watchFinish(form, log) {
 
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    const outcome = event.submitter.value;
-    if (outcome === "discard" && log.state.parts.length && !confirm("Discard this test?")) return;
+    const begun = log.state.parts.length > 0;
+    const outcome = begun ? event.submitter.value : "discard";
+    if (outcome === "discard" && begun && !confirm("Discard this test?")) return;
     error.textContent = "";
     form.inert = true;
     const secret = form.elements.secret?.value ?? "";

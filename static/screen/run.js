@@ -5,7 +5,7 @@ import { bisection } from "./bisection.js";
 import { cancellation } from "./cancellation.js";
 import { holdStill, watchHold, watchMarks } from "./contacts.js";
 import { watchFinish } from "./finish.js";
-import { announceLock } from "./guard.js";
+import { announceLock } from "../js/guard.js";
 import { Log } from "./log.js";
 import { forgetOffline, keepOffline } from "./offline.js";
 
@@ -47,6 +47,7 @@ function showPanel() {
     complete: isComplete(),
     unfinished: !isComplete(),
     begun,
+    sideways: !begun && !obstacle && !plan.lines && isWide() !== plan.width > plan.height,
     saveable: log.state.parts.length > 0,
     "next-part": begun && part + 1 < plan.parts.length,
     "last-part": !begun && part > 0,
@@ -61,6 +62,7 @@ function showPanel() {
   byId("examples").replaceChildren();
   task.showExamples(byId("examples"), part);
   for (const button of panel.querySelectorAll(".go")) button.disabled = Boolean(obstacle);
+  byId("save").classList.toggle("primary", isComplete() || !plan.lock);
   byId("practise")?.classList.toggle("primary", !practised);
   byId("begin")?.classList.toggle("primary", practised);
 }
@@ -69,6 +71,7 @@ function pause() {
   if (!running) return;
   running = null;
   log.stopClock();
+  if (!panel.isConnected) return; // the sign-in has changed, and the page has been cleared
   svg.replaceChildren();
   panel.hidden = false;
   panel.inert = true;

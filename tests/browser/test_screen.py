@@ -130,7 +130,9 @@ def test_cancellation_from_start_to_result_without_a_network(open_tablet, size):
     if thorough:
         charts_drawn(page)
         check_accessible(page)
-        picture_for_docs(page.locator("#search .grid"), "search")
+        picture_for_docs(
+            page.locator("#search .grid"), "search", style=".banner {position: static}"
+        )
         page.get_by_label("Marks shown").fill("5")
         assert page.evaluate("search.querySelector('.plot').data.at(-3).x.length") == 5
         tablet.press("Replay")

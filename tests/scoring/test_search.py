@@ -1,5 +1,6 @@
 import csv
 import itertools
+import json
 import tracemalloc
 from dataclasses import asdict
 from fractions import Fraction
@@ -10,6 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from neglectweb.commands import score
 from scoring.search import Search, match_taps, score_search
 
 # CancellationTools' column, our name, and the factor from its unit to ours.
@@ -61,14 +63,18 @@ def exact_crossings(path):
 
 
 @pytest.mark.parametrize("name", ["organised", "disorganised", "left-neglect"])
-def test_matches_cancellationtools(shared, name):
+def test_the_command_matches_cancellationtools(shared, name, capsys):
     folder = shared / "cancellationtools"
     targets = [(int(row["x"]), int(row["y"])) for row in table(folder / "targets.txt")]
     taps = [(int(r["time"]), int(r["x"]), int(r["y"])) for r in table(folder / name / "raw.txt")]
     [theirs] = table(folder / name / "summary.txt")
 
-    ours = score_search(*np.transpose(targets), taps, radius=50, size=(1920, 1080))
+    files = [str(folder / name / "raw.txt"), "--targets", str(folder / "targets.txt")]
+    assert score.main([*files, "--size", "1920x1080", "--json"]) == 0
+    printed = json.loads(capsys.readouterr().out)
+    ours = Search(**printed["search"])
 
+    assert printed["targets"] - printed["hits"] == int(theirs["om_tot"])
     for column, field, factor in SUMMARY:
         assert getattr(ours, field) == pytest.approx(float(theirs[column]) * factor), field
     assert ours.first_quadrant == theirs["first_quadrant"]

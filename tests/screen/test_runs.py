@@ -8,10 +8,14 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
+from neglectweb.accounts import sessions
 from neglectweb.assessments.models import Test
 from neglectweb.audit.models import Entry
+from neglectweb.formats.cancel import read_layout
+from neglectweb.patients.identity import merge
 from neglectweb.printing.forms import Form
-from neglectweb.screen.models import Run
+from neglectweb.screen.models import Log, Run
+from neglectweb.screen.plans import cancellation_responses
 from neglectweb.sheets.generated import sheet_for
 from tests import clinic
 
@@ -80,6 +84,21 @@ def test_a_request_that_began_before_the_lock_cannot_undo_it(signed_in, patient)
     assert is_locked(signed_in)
 
 
+def test_a_test_outlasts_the_idle_time_out(signed_in, run):
+    session = signed_in.session
+    session[sessions.ACTIVE] -= 3 * sessions.IDLE_SECONDS
+    session.save()
+    result = signed_in.get(send(signed_in, run).json()["next"])
+    assert b"OKAFOR" in result.content
+
+
+def test_a_test_follows_its_patient_into_a_merged_record(signed_in, clinician, patient, run):
+    kept = clinic.make_patient(clinician)
+    merge(clinician, kept.id, patient.id, "Registered twice")
+    send(signed_in, run)
+    assert Test.objects.get().session.patient == kept
+
+
 def test_finishing_stores_the_test_once_and_unlocks(signed_in, run):
     taps = taps_on(run.sheet.layout.items[30:])
     answers = [send(signed_in, run, parts=[taps]).json() for _ in range(2)]
@@ -100,7 +119,7 @@ def test_five_wrong_passwords_end_the_sign_in_and_keep_the_test(signed_in, clini
     assert "_auth_user_id" not in signed_in.session
     assert not Test.objects.exists()
 
-    login = {"username": "carla", "login": "carla", "password": clinic.PASSWORD}
+    login = {"login": "carla", "password": clinic.PASSWORD}
     home = signed_in.post(reverse("account_login"), login, follow=True)
     assert f'href="{run.get_absolute_url()}"' in home.content.decode()
     send(signed_in, run, parts=[], edits=0, secret="")  # from a browser that has no copy
@@ -184,3 +203,10 @@ def test_any_number_of_taps_gives_a_sensible_page(signed_in, run, taps, words):
     assert words in page
     assert "Heat map of omissions" in page
     assert not re.search(r"\b(NaN|nan|None)\b", page)
+
+
+def test_a_touch_near_the_end_of_one_of_alberts_lines_marks_it(shared):
+    layout, _ = read_layout((shared / "cancel" / "alberts.ini").read_bytes())
+    half_line = 0.04 * layout.width
+    log = Log([[(order, item.x + half_line, item.y) for order, item in enumerate(layout.items)]])
+    assert all(cancellation_responses(layout, log).hit)
