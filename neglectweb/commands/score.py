@@ -42,12 +42,14 @@ def main(arguments: list[str]) -> int:
 
 
 def _as_json(path: Path, test: formats.FoundTest, result: Result) -> str:
-    about = {"participant": test.participant, "date": test.date, "label": test.label}
+    about = {"participant": test.participant, "date": test.date, "label": test.label or test.task}
     return json.dumps(asdict(result) | about | {"file": path, "notes": test.notes}, default=str)
 
 
 def _in_words(path: Path, test: formats.FoundTest, result: Result) -> str:
-    title = ", ".join(str(part) for part in (path, test.participant, test.date, test.label) if part)
+    title = ", ".join(
+        str(part) for part in (path, test.participant, test.date, test.label or test.task) if part
+    )
     finding = findings.describe(result)
     lines = [f"{finding.headline}. {finding.sentence}", *finding.cautions, _figures(result)]
     if test.y_assumed:

@@ -1,8 +1,9 @@
 """Line bisection tables: a row for each line, with one column of marks or one for each person."""
 
+import re
 from collections.abc import Iterator
 
-from neglectweb.formats.cells import BLANK, is_number, unguard
+from neglectweb.formats.cells import BLANK, is_number
 from neglectweb.formats.errors import quoted
 from neglectweb.formats.grids import Row
 from neglectweb.formats.groups import Group
@@ -27,6 +28,10 @@ def mark_columns(table: Table) -> list[Column]:
     ]
     if not people:
         raise table.ask_for_columns("no column holds the marks")
+    [first, *others] = people
+    coded = first.role == PERSON or re.search(r"\d|^[cCpP]$", first.heading)  # C, P: the papers'
+    if not others and not coded:
+        raise table.ask_for_columns(f"does {named(first)} hold the marks?")
     if len({column.heading for column in people}) < len(people):
         raise table.ask_for_columns("two columns of marks have the same heading")
     return people
@@ -41,10 +46,7 @@ def read_bisections(table: Table, group: Group, columns: list[Column]) -> Iterat
             _mark(table, row, column, line, from_left)
             for row, line in zip(group.rows, ends, strict=True)
         )
-        details, notes = dict(group.details), []
-        if column.role in (None, PERSON):
-            # Beside a column that names the patient, these are one patient's visits.
-            details["label" if details["participant"] else "participant"] = unguard(column.heading)
+        details, notes = group.details_under(column), []
         if from_left and column.role != "from_left":
             _check_not_from_centre(table, column, ends, marks)
             notes.append("The marks were read as distances from each line's left end.")

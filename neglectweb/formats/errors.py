@@ -34,6 +34,7 @@ class FileError(ValueError):
     def __str__(self) -> str:
         first, *others = self.problems
         rows = list(dict.fromkeys(str(problem.row) for problem in others if problem.row))
+        rows = [row for row in rows if row != str(first.row)]
         if not rows:
             return str(first)
         listed = ", ".join(rows[:20]) + (", ..." if len(rows) > 20 else "")

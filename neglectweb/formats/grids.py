@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from io import BytesIO
 from itertools import groupby
+from math import inf
 from operator import itemgetter
 from subprocess import DEVNULL, PIPE, Popen
 from sys import intern
@@ -20,6 +21,7 @@ from neglectweb.formats.errors import FileError
 
 Row = tuple[int, list[str]]
 
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 MAX_COLUMNS = 2000
 UNPACKS_TO = 2  # times the limit on a file's size
 WORKBOOK_MEMORY = 10  # likewise
@@ -43,10 +45,11 @@ def check_size(data: bytes, max_bytes: int) -> None:
 
 
 def decode(data: bytes) -> str:
-    best = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if best is None:
+    readings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=inf)
+    if not readings:
         raise FileError("this is neither a spreadsheet nor text; save it as CSV (UTF-8) or xlsx")
-    return str(best)
+    # Not `best()`, which takes a few accents in a table of numbers for Windows text.
+    return str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding)))
 
 
 def read_grids(data: bytes, max_bytes: int) -> Iterator[Grid]:
@@ -85,6 +88,8 @@ def _workbook_rows(data: bytes, max_bytes: int) -> Iterator[tuple[str, int, list
 
 
 def text_grid(text: str) -> Grid:
+    if "\0" in text:
+        raise FileError("this is not plain text", text.count("\n", 0, text.index("\0")) + 1)
     separator = _separator(text)
     return Grid(_rows(text, separator), point_is_decimal=separator == ",")
 

@@ -1,18 +1,21 @@
 """Splits a table into its tests, by patient, date and visit, and reads what it says of each."""
 
-from collections.abc import Callable, Iterator
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import groupby, islice
 from typing import Any
 
 from neglectweb.formats import dates
-from neglectweb.formats.cells import unguard
+from neglectweb.formats.cells import is_answer, unguard
 from neglectweb.formats.errors import FileError, QuestionError, quoted
 from neglectweb.formats.grids import Row
+from neglectweb.formats.headings import PERSON, Column, squeezed
 from neglectweb.formats.tables import Table, named
 
 NAMES = ("family_name", "given_name")
-KEYS = ("participant", "date", "clock", "test_id", "label", "visit")
+KEYS = ("participant", "date", "clock", "test_id", "task", "label", "visit")
 DATES = ("date", "birth_date", "onset_date")
 FACTS = (*NAMES, "birth_date", "onset_date", "ward", "medium")
 MEDIA = ("paper", "screen", "other")
@@ -25,8 +28,19 @@ class Group:
     rows: list[Row] = field(default_factory=list)
     details: dict[str, Any] = field(default_factory=dict)
 
+    def details_under(self, column: Column) -> dict[str, Any]:
+        """Responses under a heading that we do not know are one person's, or one visit's."""
+        if column.role not in (None, PERSON):
+            return self.details
+        heading = " ".join(unguard(column.heading).split())
+        if self.details["participant"]:
+            return self.details | {"label": heading}
+        return self.details | {"participant": heading, "named_by": "heading"}
+
 
 def split(table: Table, most_rows: int, what: str) -> list[Group]:
+    if "record" in table:
+        table.by_role["participant"] = table.by_role["record"]
     _drop_row_counters(table)
     roles = [role for role in KEYS if role in table]
     if "participant" not in table:
@@ -40,15 +54,34 @@ def split(table: Table, most_rows: int, what: str) -> list[Group]:
 
     readers = _readers(table, written)
     _check_empty_keys(table, roles, written)
-    # One date may be spelled in two ways, so the rows are grouped again by what they mean.
+    # A date or a name may be spelled in two ways, so the rows are grouped again by what they mean.
     groups: dict[tuple[Any, ...], Group] = {}
     for rows in written.values():
         values = _agreed(table, rows, roles, readers)
-        groups.setdefault(tuple(values.get(role) for role in roles), Group([], values)).rows += rows
+        key = tuple(_meaning(role, values.get(role)) for role in roles)
+        groups.setdefault(key, Group([], values)).rows += rows
     for group in groups.values():
         group.rows.sort()
         group.details = _details(group.details | _agreed(table, group.rows, FACTS, readers))
+        if group.details["participant"]:
+            group.details["named_by"] = "record" if "record" in table else "code"
+    for group in islice(groups.values(), 1):
+        _note_blocks(table, group)
     return list(groups.values())
+
+
+def _note_blocks(table: Table, group: Group) -> None:
+    """A column that we do not know may be all that tells several tests apart."""
+    for column in table.columns:
+        if column.role is None:
+            runs = [value for value, _ in groupby(row[column.index] for _, row in group.rows)]
+            wordy = not all(map(is_answer, runs))
+            if wordy and all(runs) and 1 < len(runs) == len(set(runs)) <= len(group.rows) // 8:
+                table.notes.append(
+                    f"The column {quoted(column.heading)} divides the rows into {len(runs)} "
+                    "blocks, which were scored together. If they are separate tests, head it "
+                    '"visit" or "record number".'
+                )
 
 
 def _check_empty_keys(
@@ -100,11 +133,17 @@ def _readers(
     table: Table, written: dict[tuple[str, ...], list[Row]]
 ) -> dict[str, Callable[[str], Any]]:
     indices = [table.by_role[role].index for role in DATES if role in table]
-    texts = {row[i]: number for rows in written.values() for number, row in rows for i in indices}
+    texts = {
+        row[index]: number
+        for rows in reversed(written.values())
+        for number, row in reversed(rows)
+        for index in indices
+    }
     day_first = dates.day_first_in(texts)
     if day_first is None:
         day_first = table.options.day_first
-    if day_first is None and (text := next(filter(dates.needs_order, texts), None)):
+    if day_first is None and (doubtful := list(filter(dates.needs_order, texts))):
+        text = min(doubtful, key=texts.__getitem__)
         cause = f"the date {quoted(text)} could have the day or the month first"
         raise QuestionError("day_first", cause, texts[text])
     read_date = partial(dates.read_date, day_first=bool(day_first))
@@ -112,7 +151,7 @@ def _readers(
 
 
 def _agreed(
-    table: Table, rows: list[Row], roles: Any, readers: dict[str, Callable[[str], Any]]
+    table: Table, rows: list[Row], roles: Iterable[str], readers: dict[str, Callable[[str], Any]]
 ) -> dict[str, Any]:
     """The one value that a test's rows give for each role."""
     values: dict[str, Any] = {}
@@ -121,14 +160,21 @@ def _agreed(
         spellings = {row[1][column.index]: row for row in reversed(rows) if row[1][column.index]}
         for row in sorted(spellings.values()):
             value = table.read(row, column, readers.get(role, _read_text), row[1][column.index])
-            if values.setdefault(role, value) != value:
+            if _meaning(role, values.setdefault(role, value)) != _meaning(role, value):
                 cause = f"{named(column)} differs from the earlier rows of the same test"
                 table.problems.add(row[0], cause)
     return values
 
 
+def _meaning(role: str, value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    # Punctuation can tell record numbers apart, as in 1-23 and 12-3.
+    return "".join(value.casefold().split()) if role == "participant" else squeezed(value, " ")
+
+
 def _details(values: dict[str, Any]) -> dict[str, Any]:
-    details = {r: values.get(r) for r in ("participant", *NAMES, "ward", "medium")}
+    details = {r: values.get(r) for r in ("participant", *NAMES, "ward", "task", "medium")}
     details |= {role: values[role][0] for role in DATES if role in values}
     at_date = values["date"][1:2] if "date" in values else ()
     details["time"] = values.get("clock") or next(iter(at_date), None)
@@ -140,7 +186,7 @@ def _details(values: dict[str, Any]) -> dict[str, Any]:
 def _read_text(text: str) -> str:
     if len(text) > 200 or "\0" in text:
         raise ValueError(f"{quoted(text)} is too long, or is not text")
-    return " ".join(unguard(text).split())
+    return " ".join(unicodedata.normalize("NFC", unguard(text)).split())
 
 
 def _read_medium(text: str) -> str:

@@ -20,21 +20,23 @@ NAMES = {
     "left": "left l leftend leftendpoint endleft leftedge lineleft xleft leftx linestart",
     "right": "right r rightend rightendpoint endright rightedge lineright xright rightx lineend",
     "mark": "mark marks markposition markpos patientmark patientsmark bisection bisectionmark "
-    "bisectionpoint subjectivemidpoint p c",
+    "bisectionpoint subjectivemidpoint",
     "length": "linelength length lengthofline",
     "from_left": "fromleft fromleftend distancefromleft distancefromleftend markfromleft "
     "markfromleftend distfromleft leftdistance leftpart lefttomark distance",
     "elapsed": "elapsed taptime time t timestamp",
     "row_type": "rowtype itemtype figure type",
+    "is_target": "istarget target",
     "marked_broken": "markedbroken",
     "repeats": "repeatedmarks",
     "y_direction": "ydirection",
     "sheet_width": "sheetwidth",
     "sheet_height": "sheetheight",
     "tap_radius": "tapradius",
-    "participant": "recordnumber recordno hospitalnumber hospitalno nhsnumber nhsno mrn patientid "
-    "patientnumber patientno patientcode participantid subjectid participant patient subject "
-    "person pseudonym ppname pid subj",
+    "record": "recordnumber recordno hospitalnumber hospitalno nhsnumber nhsno mrn patientid "
+    "patientnumber patientno patient",
+    "participant": "participantid subjectid patientcode participant subject person pseudonym "
+    "ppname pid subj",
     "id": "id record code case name patientname",
     "family_name": "familyname surname lastname",
     "given_name": "givenname givennames firstname forename",
@@ -44,12 +46,12 @@ NAMES = {
     "date": "testdate date dateoftest sessiondate assessmentdate visitdate datetested datetime",
     "clock": "testtime timeofday",
     "test_id": "testid",
-    "label": "test testname task taskname",
+    "label": "testname test taskname",
+    "task": "task",
     "visit": "session visit sessionid timepoint assessment",
     "medium": "medium",
-    "input": "input",
     # Never a person's column, and never mistaken for the hits.
-    "other": "trial trialno trialnumber line lineno linenumber target item no n nr number index "
+    "other": "trial trialno trialnumber line lineno linenumber item no n nr number index "
     "row order unnamed0 note notes comment comments remarks label mean average median sd total "
     "centre center middle midpoint truecentre truecenter truemidpoint error deviation dbe bias "
     "offset area min max slice frame ch counter count age sex rt examiner condition block hand",
@@ -83,8 +85,8 @@ class Column:
     rank: int = 0
 
 
-def squeezed(text: str) -> str:
-    return "".join(_words(text))
+def squeezed(text: str, between: str = "") -> str:
+    return between.join(_words(text))
 
 
 def read_heading(index: int, heading: str) -> Column:

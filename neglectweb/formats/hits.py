@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from neglectweb.formats.cells import is_answer, unguard
+from neglectweb.formats.cells import is_answer
 from neglectweb.formats.errors import quoted
 from neglectweb.formats.grids import Row
 from neglectweb.formats.groups import Group
@@ -21,7 +21,6 @@ ROW_TYPES = {
     "demonstration": "demonstration demo practice example",
     "false_alarm": "falsealarm",
     "tap": "tap",
-    "line": "line",
 }
 _ROW_TYPE = {name: kind for kind, names in ROW_TYPES.items() for name in names.split()}
 
@@ -50,6 +49,8 @@ def hit_columns(table: Table) -> list[Column]:
 def rows_by_type(table: Table, rows: list[Row]) -> dict[str, list[Row]]:
     kinds: dict[str, list[Row]] = {kind: [] for kind in ROW_TYPES}
     types = [table.text(row, "row_type") for row in rows]
+    if "is_target" in table:
+        types = ["target" if table.answer(row, "is_target") else "distractor" for row in rows]
     known = {text: _ROW_TYPE.get(squeezed(text)) for text in set(types)}
     if not any(known.values()):  # the column is about something else, such as the letter shown
         return kinds | {"target": rows}
@@ -82,12 +83,9 @@ def read_hits(table: Table, group: Group, columns: list[Column]) -> Iterator[Fou
             "sheet, correct the hit column and set unsure to 0."
         )
     for column in columns:
-        details = dict(group.details)
-        if column.role in (None, PERSON):
-            details["label" if details["participant"] else "participant"] = unguard(column.heading)
         hit = tuple(table.answer(row, column) for row in targets)
         responses = HitResponses(x, hit, y, y_up=bool(y_up))
-        if "row_type" in table:
+        if len(targets) < len(group.rows) or "row_type" in table:
             responses = _with_other_rows(table, kinds, column, responses)
         yield FoundTest(
             responses,
@@ -95,7 +93,7 @@ def read_hits(table: Table, group: Group, columns: list[Column]) -> Iterator[Fou
             y_assumed=y_up is None and len(set(y or ())) > 1,
             unsure_rows=tuple(unsure),
             notes=tuple(notes),
-            **details,
+            **group.details_under(column),
         )
 
 
@@ -132,7 +130,8 @@ def _with_other_rows(
         optional(targets[0], role) for role in ("sheet_width", "sheet_height", "tap_radius")
     )
     taps = tuple(Tap(optional(row, "elapsed") or 0.0, *place(row)) for row in kinds["tap"])
-    strays = kinds["false_alarm"] + [r for r in kinds["distractor"] if table.answer(r, column)]
+    marked = (r for r in kinds["distractor"] if r[1][column.index] and table.answer(r, column))
+    strays = [*kinds["false_alarm"], *marked]
     gaps = sorted(
         [(r, "left") for r in kinds["left_gap"]] + [(r, "right") for r in kinds["right_gap"]]
     )

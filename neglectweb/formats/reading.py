@@ -25,7 +25,7 @@ def read_tests(name: str, data: bytes, options: Options = NOT_ASKED) -> list[Fou
     """Every test in a file, or a `FileError` that lists every bad row."""
     if cancel.is_cancel(name, data):
         return [cancel.read_test(data)]
-    found: list[FoundTest] = []
+    worksheets: dict[str, list[FoundTest]] = {}
     passed_over: dict[str, QuestionError] = {}
     for grid in read_grids(data, options.max_bytes):
         try:
@@ -33,7 +33,14 @@ def read_tests(name: str, data: bytes, options: Options = NOT_ASKED) -> list[Fou
         except QuestionError as question:
             passed_over[grid.worksheet] = question
         else:
-            found += _read_worksheet(grid, table)
+            worksheets[grid.worksheet] = _read_worksheet(grid, table)
+    found = [
+        replace(test, label=worksheet)
+        if len(worksheets) > 1 and not (test.label or test.task)
+        else test
+        for worksheet, tests in worksheets.items()
+        for test in tests
+    ]
     if not found:
         questions = sorted(passed_over.values(), key=lambda question: not question.sample)
         raise questions[0] if questions else FileError("there are no rows to read")
@@ -110,13 +117,10 @@ def scored(tests: Iterable[FoundTest], alpha: float = 0.05) -> Iterator[tuple[Fo
 
 def _read_worksheet(grid: Grid, table: Table) -> list[FoundTest]:
     try:
-        found = _read_table(table)
+        return _read_table(table)
     except FileError as error:
         error.problems = [replace(each, worksheet=grid.worksheet) for each in error.problems]
         raise
-    if not grid.worksheet or "test_id" in table:
-        return found
-    return [replace(test, label=test.label or grid.worksheet) for test in found]
 
 
 def _read_table(table: Table) -> list[FoundTest]:

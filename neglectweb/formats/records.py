@@ -2,6 +2,7 @@
 
 import datetime as dt
 from dataclasses import dataclass
+from typing import Literal
 
 from neglectweb.layouts import TargetLayout
 from neglectweb.responses import Medium, Responses
@@ -29,6 +30,7 @@ class FoundTest:
 
     responses: Responses
     participant: str | None = None  # a record number or a code: always text
+    named_by: Literal["record", "code", "heading"] | None = None  # where `participant` stood
     family_name: str | None = None
     given_name: str | None = None
     birth_date: dt.date | None = None
@@ -37,6 +39,7 @@ class FoundTest:
     date: dt.date | None = None
     time: dt.time | None = None
     label: str | None = None  # the file's own name for the test, visit or worksheet
+    task: str | None = None
     medium: Medium | None = None
     row: int | None = None  # where the test starts
     y_assumed: bool = False  # nobody has said which way y runs, so it was taken as downward

@@ -97,6 +97,8 @@ class Table:
         for column in sorted(self.columns, key=lambda column: column.rank):
             if column.role == "elapsed" and any(":" in text for text in self.values(column)):
                 column = replace(column, role="clock")
+            if column.role == "is_target" and not _is_yes_and_no(self.values(column)):
+                continue  # it numbers or names the targets
             if column.role in (None, "other", PERSON):
                 continue
             chosen = self.by_role.setdefault(column.role, column)
@@ -109,8 +111,12 @@ class Table:
         headings = [column.heading for column in self.columns]
         remarks: list[Row] = []  # harmless under the table, but bad rows inside it
         for count, (number, row) in enumerate(rows):
-            if count == 0 and (units := _units_row(row)):
-                self.columns = [replace(c, unit=units.get(c.index, c.unit)) for c in self.columns]
+            if count == 0 and _is_units_row(row):
+                for index, cell in enumerate(row[:width]):
+                    column = self.columns[index]
+                    self.columns[index] = replace(
+                        column, unit=UNITS.get(squeezed(cell), column.unit)
+                    )
             elif row == headings or (row[0].startswith("#") and _is_remark(row)):
                 continue
             elif _is_remark(row) and not any(row[0] == r[0] != "" for _, r in remarks[-1:]):
@@ -189,17 +195,22 @@ def _is_header(columns: Collection[Column]) -> bool:
     return measured and (partnered or (not numbers and (len(filled) > 1 or "x" in roles)))
 
 
-def _units_row(row: list[str]) -> dict[int, str]:
-    words = {index: squeezed(cell) for index, cell in enumerate(row) if cell}
-    units = {index: UNITS[word] for index, word in words.items() if word in UNITS}
-    return {} if any(cells.is_number(cell) for cell in row) else units
+def _is_units_row(row: list[str]) -> bool:
+    """Under the header: "mm", "(0/1)", or a dash for no unit."""
+    return not any(map(cells.is_number, row)) and all(
+        squeezed(cell) in ("", *UNITS) or (cell[0] + cell[-1]) in ("()", "[]") for cell in row
+    )
+
+
+def _is_yes_and_no(values: list[str]) -> bool:
+    return all(map(cells.is_answer, values)) and len(set(map(cells.read_answer, values))) == 2
 
 
 def _is_remark(row: list[str]) -> bool:
     first = next(filter(None, row))
     if first.lower().rstrip(":") in SUMMARIES:
         return True
-    wordy = first.startswith("#") or (first[0].isalpha() and " " in first)
+    wordy = first.startswith(("#", "```")) or (first[0].isalpha() and " " in first)
     return wordy and not any(cells.is_number(cell) or cells.is_answer(cell) for cell in row)
 
 

@@ -1,0 +1,41 @@
+import uuid
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from neglectweb.accounts.models import User
+from neglectweb.assessments.models import Session
+from neglectweb.patients.models import Patient
+
+
+class Upload(models.Model):
+    """Files that wait for their owner to check the preview. They are in nobody's record yet."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    patient = models.ForeignKey(Patient, models.CASCADE, null=True, related_name="+")
+    session = models.ForeignKey(Session, models.CASCADE, null=True, related_name="+")
+    created = models.DateTimeField(default=timezone.now)
+    answers = models.JSONField(default=dict)  # to the questions that the files raised
+    outcome = models.JSONField(null=True)  # once stored, so that a second tap stores nothing
+
+    def __str__(self) -> str:
+        return f"Upload of {self.created:%Y-%m-%d %H:%M}"
+
+    def get_absolute_url(self) -> str:
+        if self.patient_id:
+            return reverse("transfer:check_upload", args=[self.patient_id, self.id])
+        return reverse("transfer:check_import", args=[self.id])
+
+
+class WaitingFile(models.Model):
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="files")
+    name = models.CharField(max_length=255)
+    data = models.BinaryField()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,146 @@
+"""Keeping uploaded files until they are confirmed, and reading them with the answers so far."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.utils import timezone
+
+from neglectweb import formats
+from neglectweb.accounts.models import User
+from neglectweb.assessments.models import Session
+from neglectweb.common.models import StoredFile
+from neglectweb.formats.cells import is_answer, is_number
+from neglectweb.layouts import TargetLayout
+from neglectweb.patients.models import Patient
+from neglectweb.sheets.models import Sheet
+from neglectweb.transfer.models import Upload, WaitingFile
+
+KEPT_FOR = timedelta(hours=12)
+MOST_TESTS = 2000
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, which is kept with its tests, and what was read from it."""
+
+    file: StoredFile
+    tests: list[formats.FoundTest]
+
+
+class Unanswered(Exception):  # noqa: N818
+    """Reading stopped at a question for the user."""
+
+    def __init__(self, topic: str, cause: str, sample: Iterable[list[str]] = ()) -> None:
+        self.topic, self.cause, self.sample = topic, cause, list(sample)
+
+    @property
+    def shape(self) -> str:
+        """Files that start alike share one answer about their columns."""
+        top = self.sample[0] if self.sample else []
+        return "|".join("" if is_number(cell) or is_answer(cell) else cell for cell in top)
+
+
+@transaction.atomic
+def keep(
+    user: User,
+    files: Iterable[tuple[str, bytes]],
+    patient: Patient | None = None,
+    session: Session | None = None,
+) -> Upload:
+    Upload.objects.filter(created__lt=timezone.now() - KEPT_FOR).delete()
+    upload = Upload.objects.create(user=user, patient=patient, session=session)
+    WaitingFile.objects.bulk_create(WaitingFile(upload=upload, name=n, data=d) for n, d in files)
+    return upload
+
+
+def own_upload(user: User, upload_id: UUID, patient: Patient | None = None) -> Upload:
+    fresh = Upload.objects.filter(created__gte=timezone.now() - KEPT_FOR)
+    return get_object_or_404(fresh, pk=upload_id, user=user, patient=patient)
+
+
+def answer(upload: Upload, **answers: Any) -> None:
+    upload.answers |= answers
+    upload.save(update_fields=["answers"])
+
+
+def original(name: str, data: bytes) -> StoredFile:
+    return StoredFile(name=name[-255:], media_type="application/octet-stream", data=data)
+
+
+def read(upload: Upload) -> list[Source]:
+    """Raises `Unanswered`, or a `ValidationError` that lists every bad row of every file."""
+    files = [original(file.name, bytes(file.data)) for file in upload.files.all()]
+    # CancellationTools keeps a log's targets beside it, under this name.
+    targets = next((f for f in files[::-1] if re.match(r"(?i)targets\b", f.name)), None)
+    if targets and len(files) > 1:
+        files.remove(targets)
+    else:
+        targets = None
+    options = _options(upload.answers, targets)
+    sources, problems = [], []
+    for file in files:
+        try:
+            sources.append(Source(file, _read_file(file, options, upload.answers)))
+        except formats.FileError as error:
+            problems += described(file, error)
+    if problems:
+        raise ValidationError(problems)
+    tests = [test for source in sources for test in source.tests]
+    if len(tests) > MOST_TESTS:
+        raise ValidationError(
+            f"This page takes up to {MOST_TESTS:,} tests at a time, and these files hold "
+            f"{len(tests):,}. Split them, or ask an administrator to run neglectweb import."
+        )
+    # One patient's preview asks this itself, unless the answer decides which targets were hit.
+    if any(test.y_assumed for test in tests) and (options.targets or not upload.patient_id):
+        raise Unanswered("y_up", "The answer decides between upper and lower neglect.")
+    return sources
+
+
+def described(file: StoredFile, error: formats.FileError) -> list[str]:
+    return [f"{file.name}: {problem}." for problem in error.problems]
+
+
+def _options(answers: dict[str, Any], targets: StoredFile | None) -> formats.Options:
+    options = formats.Options(
+        **{name: answers.get(name) for name in ("y_up", "day_first", "decimal_mark")}
+    )
+    sheet = Sheet.objects.filter(pk=answers.get("sheet")).first()
+    if sheet and isinstance(layout := sheet.layout, TargetLayout):
+        return replace(options, targets=layout, size=(layout.width, layout.height))
+    if targets is None:
+        return options
+    try:
+        return formats.with_targets(options, targets.name, bytes(targets.data))
+    except formats.FileError as error:
+        raise ValidationError(described(targets, error)) from None
+
+
+def _read_file(
+    file: StoredFile, options: formats.Options, answers: dict[str, Any]
+) -> list[formats.FoundTest]:
+    try:
+        return formats.read_tests(file.name, bytes(file.data), options)
+    except formats.QuestionError as question:
+        if question.topic == "columns" and not question.sample:
+            raise
+        asked = Unanswered(question.topic, f"{file.name}: {question}.", question.sample)
+    columns = answers.get(f"columns {asked.shape}") if asked.sample else None
+    if columns and options.columns is None:
+        return _read_file(file, replace(options, columns=tuple(columns)), answers)
+    raise asked
+
+
+def start_again(upload: Upload) -> str:
+    if not upload.patient_id:
+        return reverse("transfer:import")
+    query = {"session": upload.session_id} if upload.session_id else None
+    return reverse("transfer:upload", args=[upload.patient_id], query=query)
