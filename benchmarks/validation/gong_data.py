@@ -47,6 +47,20 @@ class Study:
     def converged(self) -> Flags:
         return self.authors["max_rhat"] <= 1.01
 
+    @property
+    def errors(self) -> Floats:
+        return self.marks - (self.left + self.right) / 2
+
+    def expected_error(self, person: int, lengths: Floats) -> Floats:
+        """The fitted observer's mean error on lines of these lengths. It takes the gamma for a
+        normal distribution, and leaves out the pull towards the page centre."""
+        fit = self.results[person].bayes
+        assert fit is not None
+        half_var = fit.length_var_mm2.mean / 4
+        left_var, right_var = fit.sigma_left_mm.mean**2, fit.sigma_right_mm.mean**2
+        lean = (left_var - right_var) / (left_var + right_var + 4 * half_var)
+        return lean * (lengths - fit.length_mean_mm.mean) / 2
+
 
 def load_study(data: Path) -> Study:
     trials, authors, other_tests = (
