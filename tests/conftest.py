@@ -56,3 +56,13 @@ def patient(clinician):
 def signed_in(client, clinician):
     client.force_login(clinician)
     return client
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark the tests whose outcome could depend on the database, for CI's PostgreSQL pass."""
+    for item in items:
+        if {"db", "transactional_db", "live_server"} & {*item.fixturenames} or (
+            item.get_closest_marker("django_db")
+        ):
+            item.add_marker("database")

@@ -48,4 +48,4 @@ def enter(request: Request, patient_id: UUID) -> HttpResponse:
             sitting, key = session or form.new_session(request.user), form.cleaned_data["key"]
             return redirect(save_test(request.user, patient.id, sitting, form.entry(), key))
     context = {"title": "Record as not testable", "patient": patient, "session": session}
-    return render(request, "assessments/not_testable.html", context | {"form": form})
+    return render(request, "assessments/not_testable.html", context | {"form": form, "draft": True})

@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from itertools import groupby
 from typing import NamedTuple
 
 from neglectweb.charts.base import (
@@ -27,7 +28,7 @@ BAND_EDGE = {"width": 1, "color": "#9db2bc"}  # in black and white, the tints lo
 
 
 class Mark(NamedTuple):
-    """Times are the ward's own, without a zone. A mark without a value is a gap, with its reason."""
+    """Times are local, without a zone. A mark without a value is a gap, with its reason."""
 
     time: datetime
     sheet: str
@@ -90,10 +91,15 @@ def trend(
             _note(f"<b>{panel.title}</b>", 0, domain[1], "paper", yanchor="bottom", **corner)
         )
         if panel.reach:
-            corner = {"xref": "paper", "xanchor": "right"}
-            notes.append(_note("↑ Left neglect", 1, 1, f"{y} domain", yanchor="bottom", **corner))
-            notes.append(_note("↓ Right neglect", 1, 0, f"{y} domain", yanchor="bottom", **corner))
-        path = [at(m.time) for m in panel.marks], [m.value for m in panel.marks]
+            for side, height_, anchor in (("Left", 1, "top"), ("Right", 0, "bottom")):
+                beside = {"xref": "paper", "xshift": 3, "yanchor": anchor, "align": "left"}
+                notes.append(_note(f"{side}<br>neglect", 1, height_, f"{y} domain", **beside))
+        # The line joins the most extreme mark of each sitting, and breaks where there is none.
+        leads = [
+            max(sitting, key=lambda m: -1 if m.value is None else abs(m.value))
+            for _, sitting in groupby(panel.marks, lambda m: m.time)
+        ]
+        path = [at(m.time) for m in leads], [m.value for m in leads]
         traces.append(
             scatter(*path, mode="lines", line={"color": "#9db2bc", "width": 1.5}, yaxis=y)
         )
@@ -131,7 +137,7 @@ def trend(
     drawn = figure(
         traces, xaxis=along | {"showgrid": False}, shapes=shapes, annotations=notes, **layout
     )
-    drawn["layout"]["margin"]["t"] = 24
+    drawn["layout"]["margin"] |= {"t": 24, "r": 52}
     drawn["layout"]["legend"] |= {"yref": "container", "y": 0}
     rows = [
         (

@@ -39,7 +39,7 @@ def lock_patient(user: User, patient_id: UUID) -> Patient:
 
 
 def with_record_number(number: str) -> QuerySet[Patient]:
-    """The patient, on any ward, who has this number or had it before a merge. Mind who is asking."""
+    """The patient who has this number, or had it before a merge. It looks on every ward."""
     numbered = Patient.objects.filter(record_key=record_key(number))
     return Patient.objects.filter(pk__in=numbered.values_list(Coalesce("merged_into", "id")))
 

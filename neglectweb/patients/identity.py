@@ -106,7 +106,7 @@ def merge(user: User, kept_id: UUID, duplicate_id: UUID, reason: str) -> Patient
 
 
 def _one_timeline(both: list[Stay]) -> list[Move]:
-    """Where stays overlap, the one that began later holds. Every ward keeps a stay, so its access."""
+    """Where stays overlap, the later one holds. Every ward keeps a stay, and so its access."""
     listed: list[Move] = []
     for time in sorted({time for stay in both for time in (stay.start, stay.end) if time}):
         held = [stay for stay in both if stay.covers(time)]

@@ -1,6 +1,6 @@
 """Where a patient was, and when.
 
-Stays are made from a list of moves in order of time, under the patient's lock, so they cannot overlap.
+Stays are made from moves in order of time, under the patient's lock, so they cannot overlap.
 """
 
 from collections.abc import Iterable

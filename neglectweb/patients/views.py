@@ -62,7 +62,7 @@ def add(request: Request) -> HttpResponse:
             with showing_refusals(form):
                 ward, admitted = form.cleaned_data["ward"], form.cleaned_data["admitted"]
                 return redirect(add_patient(request.user, details, ward, admitted))
-    return render(request, "patients/details.html", context)
+    return render(request, "patients/details.html", context | {"draft": True})
 
 
 @needs(Right.WRITE)

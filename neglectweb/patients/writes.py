@@ -59,7 +59,7 @@ def edit_patient(user: User, patient_id: UUID, details: Details, version: int) -
 
 
 def amend(user: User, patient: Patient, what: str, detail: str, reason: str = "") -> None:
-    """Leave the trace of a change: in full on the record, and as `what` alone in the audit trail."""
+    """Leave a trace: in full on the record, and as `what` alone in the audit trail."""
     Amendment.objects.create(patient=patient, author=user, what=what, detail=detail, reason=reason)
     record(user, Action.CHANGE, what, patient.id)
 

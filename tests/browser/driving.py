@@ -13,6 +13,11 @@ PHONE = {"width": 390, "height": 844}
 expect.set_options(timeout=20_000)
 
 
+def press(page, name):
+    named = {"name": name, "exact": True}
+    page.get_by_role("button", **named).or_(page.get_by_role("link", **named)).click()
+
+
 def charts_drawn(page):
     """Wait for every chart on the page, and count them."""
     expect(page.locator(".plot[data-drawn]").first).to_be_attached()
