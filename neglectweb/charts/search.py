@@ -126,7 +126,9 @@ def _heat_map(
     }
     return Chart(
         f"Heat map of {name}",
-        f"The darker the colour, the greater the share of nearby targets that were {verb}.",
+        f"The darker the colour, the greater the share of nearby targets that were {verb}."
+        if chosen.any()
+        else f"No target was {verb}.",
         _on_sheet([heat, dots], frame),
         (f"Targets {verb}", "Left", "Centre", "Right"),
         [

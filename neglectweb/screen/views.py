@@ -66,6 +66,7 @@ def run_page(request: Request, run_id: UUID) -> HttpResponse:
     run, locked = own_run(request.user, run_id), lock.is_locked(request)
     if run.closed and not locked:
         return redirect(_after(run))
+    list(messages.get_messages(request))  # drops the notice that this test is not yet saved
     form = LockForm(request.user, None if locked else posted(request))
     if form.is_valid():
         writes.resume_run(run, form.cleaned_data.get("pin", ""))

@@ -1,4 +1,5 @@
 import pytest
+from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from neglectweb.assessments.models import Test
@@ -249,3 +250,26 @@ def test_only_deliberate_marks_count_and_turning_pauses(open_tablet):
     responses = tablet.result().responses
     assert responses.tap_targets() == [0, 8, 16]
     assert responses.marked_broken == (32,)
+
+
+def test_taps_made_offline_outlive_the_sign_in(open_tablet):
+    tablet = open_tablet("letters", TABLET_LANDSCAPE)
+    page = tablet.page
+    tablet.press("Lock the device")
+    tablet.go("Start the test")
+    cut_the_network(page)
+    for item in tablet.sheet.layout.items[:5]:
+        tablet.tap(tablet.on_sheet(item.x, item.y))
+    tablet.pause()
+    Session.objects.all().delete()
+    cut_the_network(page, cut=False)
+
+    tablet.unlock()
+    page.get_by_label("Username").fill("carla")
+    page.get_by_label("Password", exact=True).fill(PASSWORD)
+    page.get_by_role("button", name="Sign in", exact=True).click()
+    expect(page.get_by_role("button", name="Lock the device and go on")).to_be_visible()
+    tablet.press("Finish and see the result")
+    page.wait_for_url("**/tests/*/")
+    assert Test.objects.get().current.result.hits == 5
+    expect(page.get_by_text("not yet saved")).to_have_count(0)
