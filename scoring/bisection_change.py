@@ -1,9 +1,11 @@
 """Whether a patient's line bisection has changed, from two stored results."""
 
+from dataclasses import replace
+
 from scoring.bayes import Posterior
 from scoring.bisection import BisectionResult
-from scoring.change import Change, ChangeVerdict, MeasureChange
-from scoring.interval import Estimate, change_in_size
+from scoring.change import Change, MeasureChange, judge
+from scoring.interval import Estimate
 
 _MOST_UNLIKE = 1.5  # the ratio of mean line lengths: weights need not hold on other lengths
 
@@ -29,23 +31,11 @@ def compare_bisection(before: BisectionResult, after: BisectionResult) -> Change
     # Healthy people lean slightly left, so neglect is measured from their mean where it is known.
     healthy = before.controls.mean if before.controls and after.controls else 0.0
     origin = Estimate(healthy, healthy, healthy)
-    size = change_in_size(first["ewb"] - origin, second["ewb"] - origin)
-    side_before, side_after = _side(before, first["ewb"]), _side(after, second["ewb"])
-    verdict: ChangeVerdict = "no_change_shown"
-    # Neglect that was never shown cannot be said to have gone, or to have come.
-    if size.sign < 0 and side_before:
-        verdict = "improved"
-    elif size.sign > 0 and side_after:
-        verdict = "worsened"
-    return Change(
-        verdict,
-        size.value,
-        size.low,
-        size.high,
-        side_switch=side_before * side_after < 0,
-        same_layout=same_lines,
-        measures=measures,
-    )
+    sides = _side(before, first["ewb"]), _side(after, second["ewb"])
+    change = judge(first["ewb"] - origin, second["ewb"] - origin, *sides)
+    # Very scattered marks can fall outside the controls' range on either side by chance.
+    switched = change.side_switch and (second["ewb"] - first["ewb"]).sign != 0
+    return replace(change, side_switch=switched, same_layout=same_lines, measures=measures)
 
 
 def _side(result: BisectionResult, ewb: Estimate) -> int:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from scoring.interval import Estimate, change_in_size
+
 ChangeVerdict = Literal["improved", "worsened", "no_change_shown", "not_comparable"]
 Reason = Literal[
     "different_kinds",  # a hit/miss test and a bisection
@@ -39,3 +41,15 @@ class Change:
     same_layout: bool = False  # the same sheet, or the same lines
     reason: Reason | None = None  # why not comparable
     measures: tuple[MeasureChange, ...] = ()
+
+
+def judge(before: Estimate, after: Estimate, side_before: int, side_after: int) -> Change:
+    """From two signed severities, and the side that each test showed: 1, -1, or 0 for neither."""
+    size = change_in_size(before, after)
+    verdict: ChangeVerdict = "no_change_shown"
+    # Neglect that was never shown cannot be said to have gone, or to have come.
+    if size.sign < 0 and side_before:
+        verdict = "improved"
+    elif size.sign > 0 and side_after:
+        verdict = "worsened"
+    return Change(verdict, size.value, size.low, size.high, side_before * side_after < 0)

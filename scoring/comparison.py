@@ -1,10 +1,14 @@
 """Compare two tests of one patient, from their stored results alone."""
 
+from dataclasses import replace
+
 from scoring.bisection import BisectionResult
 from scoring.bisection_change import compare_bisection
-from scoring.change import Change, ChangeVerdict
+from scoring.change import Change, judge
 from scoring.hits import Axis, HitsResult
-from scoring.interval import Estimate, change_in_size
+from scoring.interval import Estimate
+
+SIDES = {"left_neglect": 1, "right_neglect": -1}
 
 
 def compare(before: HitsResult | BisectionResult, after: HitsResult | BisectionResult) -> Change:
@@ -21,20 +25,9 @@ def _compare_axes(before: Axis, after: Axis) -> Change:
     first, second = _severity(before, same_layout), _severity(after, same_layout)
     if first is None or second is None or before.best_rate is None or after.best_rate is None:
         return Change("not_comparable", reason="not_scorable")
-    size = change_in_size(first, second)
-    verdict: ChangeVerdict = "no_change_shown"
-    # Neglect that was never shown cannot be said to have gone, or to have come.
-    if size.sign < 0 and before.verdict != "no_bias_shown":
-        verdict = "improved"
-    elif size.sign > 0 and after.verdict != "no_bias_shown":
-        verdict = "worsened"
     attention = (after.best_rate - before.best_rate).sign
-    return Change(
-        verdict,
-        size.value,
-        size.low,
-        size.high,
-        side_switch={before.verdict, after.verdict} == {"left_neglect", "right_neglect"},
+    return replace(
+        judge(first, second, SIDES.get(before.verdict, 0), SIDES.get(after.verdict, 0)),
         general_attention="better" if attention > 0 else "worse" if attention < 0 else None,
         same_layout=same_layout,
     )

@@ -40,10 +40,7 @@ def _tails(x: Floats, chosen: Flags) -> tuple[float, float, float]:
     size = int(np.count_nonzero(chosen))
     steps = _grid_steps(x)
     on_grid = steps is not None
-    if steps is not None:
-        x = np.rint(x * steps)
-    else:
-        x = _widen_columns(x)
+    x = _widen_columns(x) if steps is None else np.rint(x * steps)
     observed = float(x[chosen].sum())
     opposite = 2 * size * float(x.sum()) / x.size - observed
     if on_grid:
@@ -151,4 +148,5 @@ def _upper_tail(
     assert coins is not None
     middle, tied = inversion.tail(coins, on_grid)
     tied = max(tied, least_tied)
-    return max(middle + tied / 2, tied), tied
+    # Erring high by the inversion's usual error keeps false positives under the nominal rate.
+    return max(middle + min(middle / 1000, 3e-5) + tied / 2, tied), tied
