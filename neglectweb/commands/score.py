@@ -10,7 +10,7 @@ from pathlib import Path
 
 import scoring
 from neglectweb import findings, formats
-from neglectweb.commands import reading
+from neglectweb.formats import command_line
 from neglectweb.findings.words import interval, number
 from neglectweb.responses import Result
 
@@ -20,23 +20,23 @@ def main(arguments: list[str]) -> int:
         prog="neglectweb score", description="Score the cancellation and bisection tests in files."
     )
     parser.add_argument("--json", action="store_true", help="one JSON object a line for each test")
-    reading.add_arguments(parser)
+    command_line.add_arguments(parser)
     given = parser.parse_intermixed_args(arguments)
     if hasattr(signal, "SIGPIPE") and sys.stdout is sys.__stdout__:
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # end quietly when piped into `head`
     try:
-        options = reading.options(given)
+        options = command_line.options(given)
     except formats.FileError as error:
         print(f"{given.targets}: {error}", file=sys.stderr)
         return 1
     status = 0
     for path in given.files:
         try:
-            tests = formats.read_tests(path.name, reading.contents(path), options)
+            tests = formats.read_tests(path.name, command_line.contents(path), options)
             for test, result in formats.scored(tests):
                 print((_as_json if given.json else _in_words)(path, test, result))
         except formats.FileError as error:
-            print(reading.complaint(path, error), file=sys.stderr)
+            print(command_line.complaint(path, error), file=sys.stderr)
             status = 1
     return status
 

@@ -9,7 +9,7 @@ from django.core.management.base import BaseCommand, CommandError
 from neglectweb import formats
 from neglectweb.accounts.models import User
 from neglectweb.accounts.rights import Right, may
-from neglectweb.commands import reading
+from neglectweb.formats import command_line
 from neglectweb.transfer.matching import LONG_AGO, Filing, plan_for_many
 from neglectweb.transfer.uploads import Source, original
 from neglectweb.transfer.writes import store
@@ -33,7 +33,7 @@ class Command(BaseCommand):
             help=f"do not discharge new patients last tested over {LONG_AGO.days} days ago",
         )
         add("--dry-run", action="store_true", help="check and count, but store nothing")
-        reading.add_arguments(parser)
+        command_line.add_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         given = Namespace(**options)
@@ -68,16 +68,16 @@ class Command(BaseCommand):
 
 def _read(given: Namespace) -> list[Source]:
     try:
-        options = reading.options(given, MAX_BYTES)
+        options = command_line.options(given, MAX_BYTES)
     except formats.FileError as error:
         raise ValidationError(f"{given.targets}: {error}") from None
     sources, problems = [], []
     for path in given.files:
         try:
-            data = reading.contents(path, MAX_BYTES)
+            data = command_line.contents(path, MAX_BYTES)
             tests = formats.read_tests(path.name, data, options)
         except formats.QuestionError as question:
-            problems.append(reading.complaint(path, question))
+            problems.append(command_line.complaint(path, question))
         except formats.FileError as error:
             problems += [f"{path}: {problem}" for problem in error.problems]
         else:
