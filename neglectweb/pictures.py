@@ -62,6 +62,24 @@ def encode(picture: Image.Image, kind: Literal["JPEG", "PNG"]) -> bytes:
     return out.getvalue()
 
 
+def bind(jpegs: list[bytes]) -> bytes:
+    """A PDF with one of the pictures on each page."""
+    out = io.BytesIO()
+    with _PDFIUM:
+        document = pypdfium2.PdfDocument.new()
+        for jpeg in jpegs:
+            image = pypdfium2.PdfImage.new(document)
+            image.load_jpeg(io.BytesIO(jpeg), inline=True)
+            width, height = (side / 2 for side in image.get_px_size())
+            image.set_matrix(pypdfium2.PdfMatrix().scale(width, height))
+            page = document.new_page(width, height)
+            page.insert_obj(image)
+            page.gen_content()
+        document.save(out)
+        document.close()
+    return out.getvalue()
+
+
 def _is_pdf(data: bytes) -> bool:
     return b"%PDF-" in data[:1024]
 

@@ -10,7 +10,8 @@ from neglectweb import pictures
 from neglectweb.formats.cancel import read_layout
 from neglectweb.formats.errors import FileError
 from neglectweb.layouts import TargetLayout
-from neglectweb.scans.cancellation import read_sheet
+from neglectweb.scans import PHOTO_PIXELS
+from neglectweb.scans.cancellation import OrientationError, read_sheet
 
 
 def main(arguments: list[str]) -> int:
@@ -27,17 +28,26 @@ def main(arguments: list[str]) -> int:
         metavar="SHEET.ini",
         help="the layout in Cancel's format, with the blank picture that it names beside it",
     )
+    parser.add_argument(
+        "--upright",
+        dest="way_up",
+        action="store_const",
+        const=0,
+        help="the sheet's top is at the picture's top; for sheets that look the same upside down",
+    )
     options = parser.parse_args(arguments)
     at_fault = options.sheet
     try:
         blank, layout = open_sheet(options.sheet)
         at_fault = options.picture
-        reading = read_sheet(pictures.open_picture(options.picture.read_bytes()), blank, layout)
+        photo = pictures.open_picture(options.picture.read_bytes(), PHOTO_PIXELS)
+        reading = read_sheet(photo, blank, layout, options.way_up)
     except OSError as error:
         print(f"{error.filename}: {error.strerror}", file=sys.stderr)
         return 1
     except (FileError, pictures.PictureError) as error:
-        print(f"{at_fault}: {error}", file=sys.stderr)
+        remedy = " Turn the picture upright and add --upright."
+        print(f"{at_fault}: {error}{remedy * isinstance(error, OrientationError)}", file=sys.stderr)
         return 1
     print("x,y,hit,unsure")
     for item, mark in zip(layout.items, reading.marks, strict=True):

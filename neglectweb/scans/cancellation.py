@@ -15,9 +15,8 @@ from neglectweb.scans.corners import find_corners, refuse_mirrored
 from neglectweb.scans.ink import Ink, find_ink
 from neglectweb.scans.marks import Claim, find_claims, pen_strength
 from neglectweb.scans.refusal import RefusalError
+from neglectweb.scans.shades import MAX_THRESHOLD, MIN_PX_PER_MM
 
-MIN_PX_PER_MM = 2.4
-MAX_THRESHOLD = 0.13  # a pencil line is little darker than this
 MAX_BLUR = 0.88
 
 

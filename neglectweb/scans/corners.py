@@ -1,5 +1,7 @@
 """The coded squares in the corners of our own forms."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
@@ -8,6 +10,12 @@ from neglectweb.scans.light import shrink
 from neglectweb.scans.refusal import RefusalError
 
 Corners = dict[int, np.ndarray]  # a square's id, and its four points clockwise from its top left
+
+
+class KnownPage(NamedTuple):
+    form: Form
+    page: int
+    corners: Corners
 
 
 def find_corners(grey: np.ndarray) -> Corners:
@@ -23,11 +31,11 @@ def find_corners(grey: np.ndarray) -> Corners:
     return {}
 
 
-def identify(grey: np.ndarray) -> tuple[Form, int, Corners] | None:
+def identify(grey: np.ndarray) -> KnownPage | None:
     """Which of our forms the picture shows, and which page. A mirror image is refused."""
     corners = find_corners(grey)
     try:
-        return *read_corner_ids(corners), corners
+        return KnownPage(*read_corner_ids(corners), corners)
     except ValueError:
         refuse_mirrored(grey)
         return None

@@ -6,10 +6,9 @@ import cv2
 import numpy as np
 
 from neglectweb.scans.blank import MM, Blank
-from neglectweb.scans.light import bare_paper, darkness, disc, shrink, square
+from neglectweb.scans.light import disc, shrink, square
+from neglectweb.scans.shades import Shades
 
-SMOOTHING = 0.9  # pixels: about half the width of a pen
-FAINTEST = 0.028  # darkness below which nothing counts as ink, however clean the picture
 KERNEL = 8  # pixels: the reach of the camera's blur
 
 
@@ -25,25 +24,12 @@ class Ink:
 
 
 def find_ink(straight: np.ndarray, blank: Blank) -> Ink:
-    bare = cv2.dilate(blank.print, disc(1.6 * MM)) == 0
-    # Cameras sharpen, which leaves a halo around print that is brighter than any paper.
-    unhaloed = cv2.bitwise_and(straight, straight, mask=bare.view(np.uint8))
-    paper = bare_paper(unhaloed, max(blank.thickest + 5 * MM, 13 * MM))
-    channels = cv2.split(darkness(straight, paper))
-    grey = cv2.GaussianBlur(sum(channels) / 3, None, SMOOTHING)
-    # Yellow ink is dark only in the blue channel, and red ink only outside the red one.
-    tint = cv2.GaussianBlur(cv2.max(cv2.max(*channels[:2]), channels[2]), None, SMOOTHING) - grey
-    grey -= np.median(grey[::4, ::4][bare[::4, ::4]])
-    level = 1 / np.maximum(paper[..., 1], 8).astype(np.float32)  # one grey level, as darkness
-
-    expected = cv2.filter2D(blank.print, -1, kernel := _camera_kernel(blank.print, grey))
-    contrast, missing = _presence(grey, expected, blank)
-    expected = np.maximum(_fit_locally(expected, grey), 0)
-    excess = grey - expected + np.maximum(tint - 0.02 - 6 * level, 0)
-    broad = _broad(excess)
-    excess -= broad
-
-    threshold = np.maximum(4.5 * _noise(excess, bare), np.maximum(FAINTEST, 5 * level))
+    shades = Shades(straight, cv2.dilate(blank.print, disc(1.6 * MM)) == 0, blank.thickest)
+    kernel = _camera_kernel(blank.print, shades.grey)
+    expected = cv2.filter2D(blank.print, -1, kernel)
+    contrast, missing = _presence(shades.grey, expected, blank)
+    expected = np.maximum(_fit_locally(expected, shades.grey), 0)
+    excess, broad, threshold = shades.beyond(expected)
     limit = cv2.max(threshold, _misfit(excess, expected))
     return Ink(
         pen=excess / limit,
@@ -109,28 +95,6 @@ def _fit_locally(expected: np.ndarray, seen: np.ndarray) -> np.ndarray:
     gain, focus = (ey * ss - sy * es) / (ee * ss - es**2), (sy * ee - ey * es) / (ee * ss - es**2)
     size = expected.shape[::-1]
     return cv2.resize(gain, size) * expected + cv2.resize(focus, size) * softer
-
-
-def _broad(excess: np.ndarray) -> np.ndarray:
-    """Whatever is broader than a pen: a shadow, a stain or an object.
-
-    A median follows faint shading best, but would swallow a bold scribble; an opening would not.
-    """
-    small = cv2.convertScaleAbs(shrink(excess, 1 / 3) + 0.2, alpha=212)
-    opened = cv2.morphologyEx(cv2.blur(small, (3, 3)), cv2.MORPH_OPEN, square(1.5 * MM))
-    broad = cv2.min(cv2.medianBlur(small, int(1.5 * MM) | 1), cv2.add(opened, 7))
-    return np.maximum(cv2.resize(broad / np.float32(212) - 0.2, excess.shape[::-1]), 0)
-
-
-def _noise(excess: np.ndarray, bare: np.ndarray) -> np.ndarray:
-    """The SD on bare paper, which is greater in shadow. Ink only darkens, so it is left out."""
-    level = cv2.medianBlur(excess[::8, ::8].copy(), 5)
-    dips = np.minimum(excess[::2, ::2] - cv2.resize(level, excess[::2, ::2].shape[::-1]), 0)
-    weight = (bare[::2, ::2] & (dips < 0)).astype(np.float32)
-    total, count = (
-        cv2.GaussianBlur(shrink(p, 1 / 15), None, 1.5) for p in (-dips * weight, weight)
-    )
-    return cv2.resize(1.25 * total / (count + 1e-3), excess.shape[::-1])
 
 
 def _misfit(excess: np.ndarray, expected: np.ndarray) -> np.ndarray:

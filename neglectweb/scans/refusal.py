@@ -7,7 +7,6 @@ from neglectweb.pictures import PictureError
 Reason = Literal[
     "other_sheet",
     "other_form",
-    "no_corners",
     "mirrored",
     "which_way_up",
     "cut_off",
@@ -21,10 +20,6 @@ MESSAGES: dict[Reason, str] = {
         "small or too much hidden to recognise."
     ),
     "other_form": "This is another form: the code in its corners is not that of the chosen sheet.",
-    "no_corners": (
-        "The coded squares in the corners of the page cannot be read. Take it again with all four "
-        "in view and in focus."
-    ),
     "mirrored": (
         "This is a mirror image, which would swap left and right. Use the rear camera, or turn "
         "off mirroring."
