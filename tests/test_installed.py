@@ -48,7 +48,8 @@ def test_it_scores_a_file_and_serves_its_pages(command, tmp_path):
         try:
             said = ""
             while "Password:" not in said:
-                assert (line := server.stdout.readline()), f"the server ended after: {said}"
+                line = server.stdout.readline()
+                assert line, f"the server ended after: {said}"
                 said += line
             site = re.search(r"http://[\d.:]+", said)[0]
             login = dict(re.findall(r"(Username|Password): (\S+)", said))

@@ -33,6 +33,7 @@ class RowsForm(forms.Form):
         choices=[("down", "Lower on the sheet"), ("up", "Higher on the sheet")],
     )
     rows = forms.CharField(
+        help_text="For targets: x, y, hit. For lines: left, right, mark.",
         widget=forms.Textarea({"rows": 12, "class": "rows", "spellcheck": "false"}),
         max_length=500_000,
         strip=False,  # the errors count rows as the user sees them

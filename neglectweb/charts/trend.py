@@ -25,6 +25,13 @@ SYMBOLS = ("circle", "square", "diamond", "triangle-up", "star", "cross", "hexag
 COLOURS = (BLUE, ORANGE, "#5b3f94", "#1c6b45", INK)
 BANDS = ("rgba(11, 92, 122, 0.07)", "rgba(122, 86, 0, 0.08)")
 BAND_EDGE = {"width": 1, "color": "#9db2bc"}  # in black and white, the tints look alike
+JOINING_LINE = {"color": "#9db2bc", "width": 1.5}
+TITLE_ROOM = 26  # pixels above each panel
+TITLE = {"xref": "paper", "yanchor": "bottom", "font": {"color": INK}, "bgcolor": "#ffffff"}
+# On a narrow screen a ward's name runs on under the next one, which hides the rest of it.
+WARD = {"yanchor": "bottom", "bgcolor": "#ffffff", "borderpad": 3, "yshift": 1}
+BESIDE = {"xref": "paper", "xshift": 3, "align": "left"}
+UPRIGHT = {"textangle": -90, "yanchor": "middle", "font": {"size": 11, "color": MUTED}}
 
 
 class Mark(NamedTuple):
@@ -61,98 +68,112 @@ def trend(
     panel_height: int = 200,
 ) -> Chart:
     """With `onset`, the axis counts days since then."""
+    drawing = _Drawing(panels, onset, panel_height)
+    drawing.add_bands(bands)
+    for place, panel in enumerate(panels):
+        drawing.add_panel(place, panel)
+    rows = [
+        (_day(m), panel.title, m.sheet, number(m.value), interval(m.low, m.high), m.words)
+        for panel in panels
+        for m in panel.marks
+    ]
+    columns = ("Date", "Measure", "Sheet", "Value", "95% interval", "Finding")
+    height = panel_height * len(panels) + 100
+    return Chart(title, caption, drawing.figure(), columns, rows, height=height, wide=True)
 
-    def at(time: datetime) -> float | str:
-        if onset is None:
+
+class _Drawing:
+    def __init__(self, panels: Sequence[Panel], onset: date | None, panel_height: int) -> None:
+        times = [mark.time for panel in panels for mark in panel.marks]
+        room = max((max(times) - min(times)) * 0.07, timedelta(days=1))
+        self.start, self.end = min(times) - room, max(times) + room
+        self.onset, self.panels, self.panel_height = onset, len(panels), panel_height
+        self.sheets: list[str] = []
+        self.traces: list[Json] = []
+        self.shapes: list[Json] = []
+        self.notes: list[Json] = []
+        self.axes: dict[str, Json] = {}
+
+    def at(self, time: datetime) -> float | str:
+        if self.onset is None:
             return time.isoformat(timespec="seconds")
-        return round((time - datetime.combine(onset, datetime.min.time())) / timedelta(1), 3)
+        return round((time - datetime.combine(self.onset, datetime.min.time())) / timedelta(1), 3)
 
-    times = [mark.time for panel in panels for mark in panel.marks]
-    room = max((max(times) - min(times)) * 0.07, timedelta(days=1))
-    start, end = min(times) - room, max(times) + room
-    sheets = list(dict.fromkeys(m.sheet for p in panels for m in p.marks if m.value is not None))
-    height = panel_height * len(panels)
-    traces, shapes, notes, layout, listed = [], [], [], {}, set()
+    def add_bands(self, bands: Sequence[Band]) -> None:
+        shown = (band for band in bands if band.end > self.start and band.start < self.end)
+        for i, (ward, first, last) in enumerate(shown):
+            first, last = max(first, self.start), min(last, self.end)
+            style = {"fillcolor": BANDS[i % 2], "line": BAND_EDGE, "layer": "below"}
+            self.shapes.append(self._upright(first, last, "paper") | style)
+            letters = int(75 * (last - first) / (self.end - self.start))
+            if letters > 3:
+                name = ward if len(ward) <= letters else f"{ward[: letters - 1]}…"
+                self.notes.append(_note(text(name), self.at(first), 1, "paper", **WARD))
 
-    for i, (ward, first, last) in enumerate(b for b in bands if b.end > start and b.start < end):
-        first, last = max(first, start), min(last, end)
-        place = {"x0": at(first), "x1": at(last), "yref": "paper", "y0": 0, "y1": 1}
-        shapes.append({"fillcolor": BANDS[i % 2], "line": BAND_EDGE, "layer": "below", **place})
-        if (letters := int(75 * (last - first) / (end - start))) > 3:
-            name = ward if len(ward) <= letters else f"{ward[: letters - 1]}…"
-            notes.append(_note(text(name), at(first), 1, "paper", yanchor="bottom"))
-
-    for i, panel in enumerate(panels):
-        y = f"y{i + 1}" if i else "y"
-        domain = [1 - (i + 1) / len(panels), 1 - i / len(panels) - 26 / height]
-        layout[y.replace("y", "yaxis")] = axis(domain=domain, nticks=6, **_scale(panel))
-        corner = {"xref": "paper", "font": {"color": INK}, "bgcolor": "rgba(255, 255, 255, 0.8)"}
-        notes.append(
-            _note(f"<b>{panel.title}</b>", 0, domain[1], "paper", yanchor="bottom", **corner)
-        )
+    def add_panel(self, place: int, panel: Panel) -> None:
+        y = _y_axis(place)
+        inside = f"{y} domain"
+        top = 1 - (place + TITLE_ROOM / self.panel_height) / self.panels
+        domain = [1 - (place + 1) / self.panels, top]
+        self.axes[y.replace("y", "yaxis")] = axis(domain=domain, nticks=6, **_scale(panel))
+        self.notes.append(_note(f"<b>{panel.title}</b>", 0, 1, inside, **TITLE))
         if panel.reach:
-            for side, height_, anchor in (("Left", 1, "top"), ("Right", 0, "bottom")):
-                beside = {"xref": "paper", "xshift": 3, "yanchor": anchor, "align": "left"}
-                notes.append(_note(f"{side}<br>neglect", 1, height_, f"{y} domain", **beside))
+            self.notes.append(_note("Left<br>neglect", 1, 1, inside, yanchor="top", **BESIDE))
+            self.notes.append(_note("Right<br>neglect", 1, 0, inside, yanchor="bottom", **BESIDE))
         # The line joins the most extreme mark of each sitting, and breaks where there is none.
         leads = [
             max(sitting, key=lambda m: -1 if m.value is None else abs(m.value))
             for _, sitting in groupby(panel.marks, lambda m: m.time)
         ]
-        path = [at(m.time) for m in leads], [m.value for m in leads]
-        traces.append(
-            scatter(*path, mode="lines", line={"color": "#9db2bc", "width": 1.5}, yaxis=y)
-        )
-        for n, sheet in enumerate(sheets):
-            if marks := [m for m in panel.marks if m.sheet == sheet and m.value is not None]:
-                trace = _marks(marks, [at(m.time) for m in marks], n)
-                traces.append(trace | {"yaxis": y, "showlegend": sheet not in listed})
-                listed.add(sheet)
-        gaps = [mark for mark in panel.marks if mark.value is None]
-        for gap in gaps:
-            place = {
-                "x0": at(gap.time),
-                "x1": at(gap.time),
-                "yref": f"{y} domain",
-                "y0": 0,
-                "y1": 1,
-            }
-            shapes.append(
-                {"type": "line", "line": {"color": MUTED, "dash": "dot", "width": 1}, **place}
-            )
+        path = [self.at(m.time) for m in leads], [m.value for m in leads]
+        self.traces.append(scatter(*path, mode="lines", line=JOINING_LINE, yaxis=y))
+        scored = [mark for mark in panel.marks if mark.value is not None]
+        for sheet in dict.fromkeys(mark.sheet for mark in scored):
+            new = sheet not in self.sheets
+            self.sheets += [sheet] * new
+            marks = [mark for mark in scored if mark.sheet == sheet]
+            trace = _marks(marks, [self.at(m.time) for m in marks], self.sheets.index(sheet))
+            self.traces.append(trace | {"yaxis": y, "showlegend": new})
+        self._add_gaps([mark for mark in panel.marks if mark.value is None], inside)
+
+    def _add_gaps(self, gaps: list[Mark], inside: str) -> None:
+        dotted = {"type": "line", "line": {"color": MUTED, "dash": "dot", "width": 1}}
+        self.shapes += [self._upright(gap.time, gap.time, inside) | dotted for gap in gaps]
+        letters = self.panel_height // 8 + 2
         for gap in gaps[-3:]:  # more labels would cover the marks; the table has them all
             lines = (
-                textwrap.shorten(part, panel_height // 8 + 2, placeholder="…")
-                for part in gap.words.split(": ", 1)
+                textwrap.shorten(s, letters, placeholder="…") for s in gap.words.split(": ", 1)
             )
             words = "<br>".join(map(text, lines))
-            upright = {"textangle": -90, "yanchor": "middle", "font": {"size": 11, "color": MUTED}}
-            notes.append(_note(words, at(gap.time), 0.5, f"{y} domain", **upright))
+            self.notes.append(_note(words, self.at(gap.time), 0.5, inside, **UPRIGHT))
 
-    along = axis("Days since the stroke" if onset else "", range=[at(start), at(end)], anchor=y)
-    if onset is None:
-        along |= {"type": "date", "tickformat": "%-d %b\n%Y", "nticks": 8}
-        if end - start < timedelta(days=8):
-            along["dtick"] = 86_400_000
-    drawn = figure(
-        traces, xaxis=along | {"showgrid": False}, shapes=shapes, annotations=notes, **layout
-    )
-    drawn["layout"]["margin"] |= {"t": 24, "r": 52}
-    drawn["layout"]["legend"] |= {"yref": "container", "y": 0}
-    rows = [
-        (
-            f"{m.time.day} {m.time:%B %Y}",
-            p.title,
-            m.sheet,
-            number(m.value),
-            interval(m.low, m.high),
-            m.words,
+    def _upright(self, first: datetime, last: datetime, yref: str) -> Json:
+        return {"x0": self.at(first), "x1": self.at(last), "yref": yref, "y0": 0, "y1": 1}
+
+    def figure(self) -> Json:
+        along = axis(
+            "Days since the stroke" if self.onset else "",
+            range=[self.at(self.start), self.at(self.end)],
+            anchor=_y_axis(self.panels - 1),
+            showgrid=False,
         )
-        for p in panels
-        for m in p.marks
-    ]
-    columns = ("Date", "Measure", "Sheet", "Value", "95% interval", "Finding")
-    return Chart(title, caption, drawn, columns, rows, height=height + 100, wide=True)
+        if self.onset is None:
+            along |= {"type": "date", "tickformat": "%-d %b\n%Y", "nticks": 8}
+        if self.end - self.start < timedelta(days=8):
+            along["dtick"] = 1 if self.onset else 86_400_000  # a tick a day, and not every hour
+        drawn = figure(self.traces, xaxis=along, shapes=self.shapes, annotations=self.notes)
+        drawn["layout"] |= self.axes
+        drawn["layout"]["margin"] |= {"t": 24, "r": 52}
+        drawn["layout"]["legend"] |= {"yref": "container", "y": 0}
+        return drawn
+
+
+def _y_axis(place: int) -> str:
+    return f"y{place + 1}" if place else "y"
+
+
+def _day(mark: Mark) -> str:
+    return f"{mark.time.day} {mark.time:%B %Y}"
 
 
 def _scale(panel: Panel) -> Json:
@@ -191,7 +212,7 @@ def _marks(marks: list[Mark], x: list[float | str], n: int) -> Json:
             "thickness": 1.5,
             "width": 0,
         },
-        hovertext=[f"{m.time.day} {m.time:%B %Y}<br>{text(m.words)}" for m in marks],
+        hovertext=[f"{_day(m)}<br>{text(m.words)}" for m in marks],
         customdata=[mark.link for mark in marks],
         meta="links",
     )

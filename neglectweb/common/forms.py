@@ -66,7 +66,7 @@ class MomentField(forms.DateTimeField):
 
 class NowOrEarlierField(MomentField):
     def __init__(self, label: str) -> None:
-        super().__init__(label=label, required=False, help_text="Leave empty for now.")
+        super().__init__(label=label, required=False, help_text="If left empty, this moment.")
 
     def clean(self, value: Any) -> datetime:
         return super().clean(value) or timezone.now()

@@ -13,11 +13,11 @@ from neglectweb.patients.writes import Details
 
 
 class DetailsForm(forms.Form):
-    record_number = forms.CharField(max_length=50)
     family_name = forms.CharField(max_length=100)
     given_name = forms.CharField(max_length=100, required=False)
+    record_number = forms.CharField(max_length=50)
     birth_date = DayField(label="Date of birth")
-    onset_date = DayField(label="Date of stroke", required=False, help_text="If known.")
+    onset_date = DayField(label="Date of stroke, if known", required=False)
     lesion_side = forms.ChoiceField(label="Side of lesion", choices=LesionSide, required=False)
 
     def details(self) -> Details:
