@@ -145,7 +145,11 @@ def _frequencies(coins: Coins, period: float, most: float) -> tuple[Floats, Floa
         log_amplitude > math.log(LUMPY / 5)
     )
     kept = np.flatnonzero(needed)
-    return step * kept, np.angle(mean_wave[kept]).astype(np.float64), mean_wave.size
+    return (
+        kept.astype(np.float64) * step,
+        np.angle(mean_wave[kept]).astype(np.float64),
+        mean_wave.size,
+    )
 
 
 def _transform(coins: Coins, omega: Floats, turn: Floats) -> np.ndarray:
@@ -171,7 +175,7 @@ def _transform(coins: Coins, omega: Floats, turn: Floats) -> np.ndarray:
     return phase * (np.exp(-1j * coins.size * nodes) @ product) / points
 
 
-def _unit_circle(angle: Floats) -> np.ndarray:
+def _unit_circle(angle: np.ndarray) -> np.ndarray:
     """exp(i angle) in single precision, whose sines are many times as fast."""
     turns = angle * (0.5 / math.pi)
     reduced = ((turns - np.rint(turns)) * (2 * math.pi)).astype(np.float32)

@@ -20,13 +20,14 @@ def draw_sheet(name: str, rng: Generator) -> Floats:
     count, kind = name.split(" ", 1)
     n = int(count)
     even = (np.arange(n) + rng.random(n)) / n
-    return {
+    kinds: dict[str, np.ndarray] = {
         "scattered": even,
         "in 7 columns": np.arange(n) % 7 + rng.normal(0, 0.05, n),
         "in 4 columns": np.arange(n) % 4.0,
         "at random": rng.random(n),
         "lopsided": even**1.6,
-    }[kind]
+    }
+    return kinds[kind]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 import scoring
 from benchmarks.validation.sheets import Patient, count_sums, real_sheet, share_beyond, unit
 from benchmarks.validation.tables import table
-from scoring.checks import Floats
 
 NORMAL_RANGE = 0.073  # of the display width: the classical range in the paper's examples
 Z_5_PERCENT = 1.959964
@@ -29,7 +28,7 @@ FIGURE_1 = {  # the paper prints no parameters, so these are ours
 EXAMPLES = ((1, 60, 0.927), (3, 10, 0.822), (25, 50, 0.39), (30, 60, 0.343))
 
 
-def clusters(x: Floats) -> int:
+def clusters(x: np.ndarray) -> int:
     """The Appendix's G: the fewest evenly spaced knots that lie closest to the targets."""
     spans = np.arange(1, x.size)[:, None]
     scaled = (unit(x) + 0.5) * spans
@@ -49,7 +48,7 @@ def printed_sd(hits: int, targets: int, groups: int) -> float:
     return correction * root * targets * (1 - w) / (300 * (targets - 1))
 
 
-def exact_sd(x: Floats, hits: int) -> float:
+def exact_sd(x: np.ndarray, hits: int) -> float:
     """The SD that a score reports for any `hits` of these targets."""
     return scoring.score_hits(x, np.arange(x.size) < hits).horizontal.sd or 0.0
 
@@ -94,8 +93,8 @@ with 10,000 samples each.
 The last two columns are the shares of people without neglect who would be called neglect patients
 by z at a nominal 5%, found by counting every subset of the targets. (Even the exact SD can flag too
 many on a sheet of few columns, so our verdict uses the count itself and not z.) With its constants
-as printed, the equation is close up to about half the targets found, and then collapses. The paper's own examples
-agree with the exact value: it gives 0.163 for 3 of 10, where the exact SD is
+as printed, the equation is close up to about half the targets found, and then collapses. The
+paper's own examples agree with the exact value: it gives 0.163 for 3 of 10, where the exact SD is
 {exact_sd(np.arange(10.0), 3):.3f}, and z = 3.3 for a shift of 0.03 with 97 of 108, where the exact
 SD gives {0.03 / exact_sd(np.arange(108.0), 97):.1f} and the printed constants
 {0.03 / printed_sd(97, 108, 108):.1f}. We have not tested the authors' spreadsheet, whose constants
@@ -179,8 +178,8 @@ def _draw_figure_2(path: Path) -> None:
     spread, ratio = figure.subplots(1, 2)
     for index, targets in enumerate((10, 20, 50, 100, 150)):
         x, hits, colour = np.linspace(0, 1, targets), np.arange(1, targets), f"C{index}"
-        exact = np.array([exact_sd(x, n) for n in hits])
-        printed = np.array([printed_sd(n, targets, targets) for n in hits])
+        exact = np.array([exact_sd(x, n) for n in hits.tolist()])
+        printed = np.array([printed_sd(n, targets, targets) for n in hits.tolist()])
         simulated = (rng.permuted(np.tile(x, (10_000, 1)), axis=1).cumsum(1)[:, :-1] / hits).std(0)
         spread.plot(hits, exact, color=colour, label=f"{targets} targets")
         spread.plot(hits, printed, "--", color=colour, linewidth=0.8)

@@ -73,6 +73,15 @@ def test_one_curve_on_unlike_sheets_is_no_change_though_the_severities_differ():
     )
 
 
+def test_mirroring_both_of_two_different_sheets_changes_nothing():
+    rng = np.random.default_rng(1)
+    tests = [(x, Patient(6, 0, 0.9).hits(x, rng)) for x in (rng.random(41), rng.random(90) ** 2)]
+    one, other = (compare(*(score_hits(side * x, hit) for x, hit in tests)) for side in (1, -1))
+    assert (other.difference, other.low, other.high) == pytest.approx(
+        (one.difference, one.low, one.high), abs=1e-4
+    )
+
+
 def test_error_rates_over_a_short_run_of_every_unchanged_scenario():
     rates = [simulate(scenario, 25, seed) for seed, scenario in enumerate(UNCHANGED)]
     assert np.mean([rate.flagged for rate in rates]) <= 0.05
