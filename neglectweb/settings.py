@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+import environ
+
 from neglectweb.running import environment
-from neglectweb.running.environment import env, text
+from neglectweb.running.environment import text
 
 environment.refuse_if_unsafe()
 
@@ -34,7 +36,7 @@ if SITE_URL:
 
 DATABASES: dict[str, dict[str, Any]]
 if text("DATABASE_URL"):
-    _database = env.db_url_config(text("DATABASE_URL"))
+    _database = environ.Env.db_url_config(text("DATABASE_URL"))
     _database["OPTIONS"] = {"connect_timeout": 5} | _database.get("OPTIONS", {})
     DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 else:
@@ -141,7 +143,7 @@ MFA_TOTP_TOLERANCE = 1
 MFA_REAUTHENTICATION_REQUIRED = False
 
 SOCIALACCOUNT_ADAPTER = "neglectweb.accounts.adapters.ProviderAdapter"
-OIDC_TRUST_EMAIL = env.bool("NEGLECTWEB_OIDC_TRUST_EMAIL", False)
+OIDC_TRUST_EMAIL = text("NEGLECTWEB_OIDC_TRUST_EMAIL") == "true"
 OIDC_PROVIDER = ""
 if _issuer := text("NEGLECTWEB_OIDC_ISSUER"):
     OIDC_PROVIDER = text("NEGLECTWEB_OIDC_NAME") or "your hospital account"
@@ -165,7 +167,11 @@ LOGGING = {
     "formatters": {"discreet": {"()": "neglectweb.running.logs.Formatter"}},
     "handlers": {"errors": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["errors"], "level": "WARNING"},
-    "loggers": {"django": {"level": "WARNING"}, "django.request": {"level": "ERROR"}},
+    "loggers": {
+        "django": {"level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "gunicorn.http.wsgi": {"level": "ERROR"},  # it warns at every HEAD request
+    },
 }
 
 CONTENT_SECURITY_POLICY = {

@@ -10,6 +10,7 @@ urlpatterns = [
     path("", include("neglectweb.screen.urls")),
     path("", include("neglectweb.sheets.urls")),
     path("", include("neglectweb.transfer.urls")),
+    path("", include("neglectweb.keeping.urls")),
     path("administration/", include("neglectweb.administration.urls")),
 ]
 

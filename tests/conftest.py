@@ -1,10 +1,12 @@
+import runpy
+
 import pytest
 from django.db import connection
 from hypothesis import settings
 
 from neglectweb.common import triggers
 from tests import clinic
-from tests.support import SHARED, require
+from tests.support import ROOT, SHARED, require
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -66,3 +68,16 @@ def pytest_collection_modifyitems(items):
             item.get_closest_marker("django_db")
         ):
             item.add_marker("database")
+
+
+@pytest.fixture
+def settings_from(monkeypatch, tmp_path):
+    """The site's settings, as they are with these environment variables."""
+
+    def load(**variables):
+        with monkeypatch.context() as patch:
+            for name, value in ({"NEGLECTWEB_DATA_DIR": tmp_path / "data"} | variables).items():
+                patch.setenv(name, str(value))
+            return runpy.run_path(str(ROOT / "neglectweb" / "settings.py"))
+
+    return load

@@ -26,9 +26,16 @@ def _last_id_of(day: date) -> int:
     return latest.values_list("id", flat=True).first() or 0
 
 
+def _with_duplicates(patient_id: UUID) -> list[UUID]:
+    """Entries never change, so those from before a merge still name the duplicate record."""
+    found = Patient.objects.filter(pk=patient_id).values_list("merged_into", flat=True).first()
+    kept = found or patient_id
+    return [kept, *Patient.objects.filter(merged_into=kept).values_list("id", flat=True)]
+
+
 def _matching(wanted: dict[str, Any]) -> QuerySet[Entry]:
     filters = {
-        "patient_id": wanted["patient"],
+        "patient_id__in": _with_duplicates(wanted["patient"]) if wanted["patient"] else None,
         "user": wanted["user"],
         "action": wanted["kind"],
         "id__lt": wanted["before"],

@@ -11,18 +11,21 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-import environ
 import platformdirs
 import tzlocal
 
 DATABASE_FILE, SECRET_FILE = "neglectweb.sqlite3", "secret-key"
 SECOND_FACTOR_CHOICES = ("everyone", "passwords", "optional")
 
-env = environ.FileAwareEnv()  # NAME_FILE names a file that holds the value of NAME
-
 
 def text(name: str) -> str:
-    return env.str(name, "").strip()
+    """A variable's value, or the content of the file that its twin ending in _FILE names."""
+    if not (path := os.environ.get(f"{name}_FILE")):
+        return os.environ.get(name, "").strip()
+    try:
+        return Path(path).read_text().strip()
+    except OSError as error:
+        raise SystemExit(f"Cannot read {name}_FILE: {error}") from None
 
 
 def is_loopback(host: str) -> bool:
