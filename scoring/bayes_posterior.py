@@ -24,7 +24,8 @@ LEAST_PART = 0.005  # of its line: a half-length of 0 would have an infinite den
 LEAST_SHAPE = 0.5
 LONGEST_MEAN = 2.0  # times the longest line
 
-_CELLS = 24  # along each side of the grid
+_GRIDS = (24, 90)  # cells along each side; the second is for a peak that the first missed
+_ENOUGH_POINTS = 100
 _NEGLIGIBLE = 12.0  # log density below the peak
 _MOST_ZOOMS = 16
 _BLOCK = 8192  # numbers in one array operation: few enough to stay in the processor's cache
@@ -60,13 +61,21 @@ class Draws:
         weight = np.exp(self.log_weight - self.log_weight.max())
         return weight / weight.sum()
 
+    @property
+    def effective_points(self) -> float:
+        return float(1 / np.sum(self.weight**2))
+
 
 def draw_posterior(left_part: Floats, right_part: Floats) -> Draws:
     model = _Model(left_part, right_part)
-    box, mass = _close_in(model)
-    sweep, reach, log_grid_density = _spread_over(box, mass)
-    draws = model.place(sweep, reach, _DEVIATES)
-    return replace(draws, log_weight=draws.log_weight - log_grid_density - _LOG_DEVIATE_DENSITY)
+    for cells in _GRIDS:
+        sweep, reach, log_grid_density = _spread_over(*_close_in(model, cells))
+        draws = model.place(sweep, reach, _DEVIATES)
+        log_weight = draws.log_weight - log_grid_density - _LOG_DEVIATE_DENSITY
+        draws = replace(draws, log_weight=log_weight)
+        if draws.effective_points >= _ENOUGH_POINTS:
+            break
+    return draws
 
 
 def log_likelihood(
@@ -163,20 +172,20 @@ class _Model:
         return Draws(noise * np.sin(angle), noise * np.cos(angle), mean, half_var, log_density)
 
 
-def _close_in(model: _Model) -> tuple[Floats, Floats]:
+def _close_in(model: _Model, cells: int) -> tuple[Floats, Floats]:
     """A box of sweep and reach that just holds the posterior, and the mass of its cells."""
-    box, centres = _DOMAIN, (np.arange(_CELLS) + 0.5) / _CELLS
+    box, centres = _DOMAIN, (np.arange(cells) + 0.5) / cells
     for _ in range(_MOST_ZOOMS):
         start, size = box[:, :1], np.diff(box)
         sweeps, reaches = start + size * centres
-        grid = model.place(np.repeat(sweeps, _CELLS), np.tile(reaches, _CELLS), np.zeros((2, 1)))
-        log_mass = grid.log_weight.reshape(_CELLS, _CELLS) - grid.log_weight.max()
-        cells = np.argwhere(log_mass > -_NEGLIGIBLE)
-        first, last = cells.min(axis=0), cells.max(axis=0)
+        grid = model.place(np.repeat(sweeps, cells), np.tile(reaches, cells), np.zeros((2, 1)))
+        log_mass = grid.log_weight.reshape(cells, cells) - grid.log_weight.max()
+        kept = np.argwhere(log_mass > -_NEGLIGIBLE)
+        first, last = kept.min(axis=0), kept.max(axis=0)
         # Keep a cell's margin; where the posterior reaches the edge, look well beyond it.
-        low = np.where(first > 0, first - 1, -_CELLS / 3)
-        high = np.where(last < _CELLS - 1, last + 2, _CELLS * 4 / 3)
-        wanted = np.clip(start + size * np.c_[low, high] / _CELLS, _DOMAIN[:, :1], _DOMAIN[:, 1:])
+        low = np.where(first > 0, first - 1, -cells / 3)
+        high = np.where(last < cells - 1, last + 2, cells * 4 / 3)
+        wanted = np.clip(start + size * np.c_[low, high] / cells, _DOMAIN[:, :1], _DOMAIN[:, 1:])
         spills = (wanted[:, 0] < box[:, 0] - 1e-12) | (wanted[:, 1] > box[:, 1] + 1e-12)
         if not spills.any() and (np.diff(wanted) > 0.5 * size).all():
             break
@@ -188,11 +197,12 @@ def _spread_over(box: Floats, mass: Floats) -> tuple[Floats, Floats, Floats]:
     """The lattice's sweeps and reaches, as dense as each cell's mass, and the log density."""
     # Flattening sends more points into the tails, where the intervals end.
     mass = mass**0.75 + 1e-4
-    edges = np.arange(_CELLS + 1.0)
+    cells = len(mass)
+    edges = np.arange(cells + 1.0)
     by_row = mass.sum(axis=1)
     row = np.interp(_POINTS[0], np.r_[0, np.cumsum(by_row)] / by_row.sum(), edges)
     # With each row's mass scaled to 1, one running total inverts every row's distribution.
     running = np.r_[0, np.cumsum(mass / by_row[:, None])]
     cell = np.interp(np.floor(row) + _POINTS[1], running, np.arange(running.size))
-    sweep, reach = box[:, :1] + np.diff(box) * np.array([row, cell % _CELLS]) / _CELLS
+    sweep, reach = box[:, :1] + np.diff(box) * np.array([row, cell % cells]) / cells
     return sweep, reach, np.log(mass.ravel()[cell.astype(int)])

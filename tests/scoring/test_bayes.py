@@ -72,7 +72,7 @@ def test_marks_without_scatter_have_a_proper_posterior(name):
     for parameter in PARAMETERS:
         posterior = getattr(fit, parameter)
         assert 0 < posterior.low < posterior.mean < posterior.high < 1e5
-    assert 1 / np.sum(draw_posterior(mark - LEFT, RIGHT - mark).weight ** 2) > 200
+    assert draw_posterior(mark - LEFT, RIGHT - mark).effective_points > 200
 
 
 def test_a_fixed_distance_from_the_right_end_is_a_fixed_idea_of_length():
@@ -89,4 +89,12 @@ def test_the_points_cover_the_posterior_on_any_lines():
         length = rng.uniform(rng.uniform(20, 150), 200, trials)
         aim = length / 2 + rng.uniform(-0.4, 0.4) * (length - rng.random() * length.mean())
         left_part = np.clip(rng.normal(aim, rng.choice([0.2, 2, 8])), 1, length - 1)
-        assert 1 / np.sum(draw_posterior(left_part, length - left_part).weight ** 2) > 100
+        assert draw_posterior(left_part, length - left_part).effective_points > 100
+
+
+def test_a_narrow_peak_from_marks_on_the_ends_of_short_lines_is_found():
+    length = np.tile([10.0, 20, 80, 280], 20)
+    for pull in np.linspace(0.1, 0.45, 15):
+        aim = length / 2 + pull * (length - 80)
+        left_part = np.clip(np.random.default_rng(0).normal(aim, 1), 0, length)
+        assert draw_posterior(left_part, length - left_part).effective_points > 100

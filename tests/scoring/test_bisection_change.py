@@ -102,3 +102,14 @@ def test_centred_lines_still_compare_their_error():
     change = compare(result("Severe left neglect", ends), result("No neglect", ends))
     assert (change.verdict, change.reason) == ("not_comparable", "no_ewb")
     assert [(one.name, one.changed) for one in change.measures] == [("dbe_mm", True)]
+
+
+def test_opposite_verdicts_within_the_noise_are_no_switch_of_side():
+    left, right = protocol()
+    noise = np.repeat([9, -9], 16)
+    before, after = (
+        score_bisection(left, right, (left + right + ewb * (right - left - 120)) / 2 + noise)
+        for ewb in (0.08, -0.14)
+    )
+    assert (before.verdict, after.verdict) == ("left_neglect", "right_neglect")
+    assert not compare(before, after).side_switch
