@@ -10,8 +10,8 @@ from pathlib import Path
 
 import scoring
 from neglectweb import findings, formats
-from neglectweb.formats import command_line
 from neglectweb.findings.words import interval, number
+from neglectweb.formats import command_line
 from neglectweb.responses import Result
 
 
@@ -68,16 +68,16 @@ def _figures(result: Result) -> str:
             "CoC": axis.coc,
             "z": axis.z,
             "allocentric index": result.allocentric_a,
-            "best R": result.search and result.search.best_r,
-            "Q score": result.search and result.search.q_score,
+            "best R": result.search.best_r if result.search else None,
+            "Q score": result.search.q_score if result.search else None,
         }
     else:
         figures = {
             "DBE (mm)": result.dbe_mm,
             "EWB": result.ewb,
             "EWS": result.ews,
-            "left uncertainty (mm)": result.bayes and result.bayes.sigma_left_mm.mean,
-            "right uncertainty (mm)": result.bayes and result.bayes.sigma_right_mm.mean,
+            "left uncertainty (mm)": result.bayes.sigma_left_mm.mean if result.bayes else None,
+            "right uncertainty (mm)": result.bayes.sigma_right_mm.mean if result.bayes else None,
         }
     known = (f"{name} {number(value, 3)}" for name, value in figures.items() if value is not None)
     return "; ".join(known)

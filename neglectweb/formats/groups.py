@@ -32,7 +32,7 @@ class Group:
         """Responses under a heading that we do not know are one person's, or one visit's."""
         if column.role not in (None, PERSON):
             return self.details
-        heading = " ".join(unguard(column.heading).split())
+        heading = _tidy(column.heading.replace("\0", ""))
         if self.details["participant"]:
             return self.details | {"label": heading}
         return self.details | {"participant": heading, "named_by": "heading"}
@@ -51,6 +51,8 @@ def split(table: Table, most_rows: int, what: str) -> list[Group]:
         rows.append(row)
         if len(rows) > most_rows:
             raise FileError(f"a test can have at most {most_rows:,} {what}", row[0])
+        if (most := table.options.max_tests) and len(written) > most:
+            raise FileError(f"more than {most:,} tests at a time need neglectweb import", row[0])
 
     readers = _readers(table, written)
     _check_empty_keys(table, roles, written)
@@ -99,9 +101,10 @@ def _check_empty_keys(
 
 def _drop_row_counters(table: Table) -> None:
     """A column such as "id" or "time" may number the rows instead of naming the test."""
-    for role in ("id", "clock"):
+    for role in ("id", "clock", "label"):
         values = table.values(table.by_role[role]) if role in table else []
-        if len(set(values)) > max(1, len(table.first_rows) // 3):
+        counts = role != "label" or all(map(str.isdigit, values))
+        if counts and len(set(values)) > max(1, len(table.first_rows) // 3):
             heading = quoted(table.by_role.pop(role).heading)
             if role == "id" and "participant" not in table:
                 table.notes.append(f"The column {heading} was not taken to name a patient.")
@@ -186,6 +189,10 @@ def _details(values: dict[str, Any]) -> dict[str, Any]:
 def _read_text(text: str) -> str:
     if len(text) > 200 or "\0" in text:
         raise ValueError(f"{quoted(text)} is too long, or is not text")
+    return _tidy(text)
+
+
+def _tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", unguard(text)).split())
 
 

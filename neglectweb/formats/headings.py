@@ -12,7 +12,7 @@ NAMES = {
     "markx tapx azimuth",
     "y": "y ypos posy yposition positiony ycoord ycoordinate coordy coordinatey targety ytarget "
     "vertical verticalposition centroidy centrey centery ym marky tapy elevation",
-    "hit": "hit hits ishit hitmiss hitormiss found targetfound detected detection seen marked "
+    "hit": "hit hits ishit hitmiss hitormiss found wasfound targetfound detected detection seen marked "
     "cancelled canceled crossed crossedout correct",
     "miss": "miss missed misses omitted omission omissions notfound",
     "response": "response result outcome answer",
@@ -56,7 +56,7 @@ NAMES = {
     "centre center middle midpoint truecentre truecenter truemidpoint error deviation dbe bias "
     "offset area min max slice frame ch counter count age sex rt examiner condition block hand",
 }
-ROLES = {
+ROLES: dict[str, tuple[str | None, int]] = {
     name: (role, rank) for role, names in NAMES.items() for rank, name in enumerate(names.split())
 }
 UNITS = {

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from neglectweb.formats.cells import is_answer
+from neglectweb.formats.cells import OUTCOMES, is_answer
 from neglectweb.formats.errors import quoted
 from neglectweb.formats.grids import Row
 from neglectweb.formats.groups import Group
@@ -39,6 +39,8 @@ def hit_columns(table: Table) -> list[Column]:
         and (values := table.values(column))
         and sum(map(is_answer, values)) > len(values) / 2
     ]
+    if len(unknown) == 1 and all(OUTCOMES.search(v.lower()) for v in table.values(unknown[0])):
+        return [replace(unknown[0], role="hit")]  # "found" and "missed" need no heading
     coded = all(any(letter.isdigit() for letter in column.heading) for column in unknown)
     if unknown and not (coded and len(unknown) > 1):
         # It could as well count omissions, which would reverse the side.

@@ -42,13 +42,14 @@ def read_marks(table: Table, group: Group) -> FoundTest:
         )
     rows = ", ".join(str(group.rows[at][0]) for at in strays[:20]) + ", ..." * (len(strays) > 20)
     note = f"{len(strays)} of the {len(points)} marks matched no target (row {rows})."
-    medium = group.details.get("medium") or ("screen" if timed else None)
+    details = dict(group.details)
+    details["medium"] = details.get("medium") or ("screen" if timed else None)
     return FoundTest(
         responses,
         row=group.rows[0][0] if group.rows else None,
         y_assumed=table.options.y_up is None and not timed,
         notes=(note,) if strays else (),
-        **group.details | {"medium": medium},
+        **details,
     )
 
 

@@ -128,6 +128,8 @@ def _read_table(table: Table) -> list[FoundTest]:
     table.problems.check()
     if not found:
         raise FileError("there are no rows under the header")
+    if table.titled and not any(test.participant for test in found):
+        found = [replace(test, participant=table.titled, named_by="code") for test in found]
     notes = tuple(table.notes)
     return [replace(test, notes=test.notes + notes) for test in found] if notes else found
 

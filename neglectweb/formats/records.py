@@ -22,6 +22,7 @@ class Options:
     decimal_mark: str | None = None
     columns: tuple[str, ...] | None = None  # headings to use instead of the file's; "" skips one
     max_bytes: int = MAX_BYTES
+    max_tests: int | None = None  # for a page, which must not work through a million of them
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,11 @@
 """A grid with its header found: which column holds what, and the rows of data below it."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import TypeVar
 
 from neglectweb.formats import cells
@@ -33,6 +34,7 @@ class Table:
         self.columns = columns
         self.by_role: dict[str, Column] = {}
         self.notes: list[str] = []
+        self.titled: str | None = None  # the patient whom a title above the header names
         body = self._body(rows)
         self.first_rows = list(islice(body, MAX_TARGETS + 1))
         self.rows = chain(self.first_rows, body)
@@ -144,13 +146,16 @@ def find_table(grid: Grid, options: Options, assume: Sequence[str] = ()) -> Tabl
         raise FileError(f"the table has more than {MAX_COLUMNS:,} columns")
     names = options.columns
     if names is None:
-        for at, (_, row) in enumerate(top):
-            columns = [read_heading(index, heading) for index, heading in enumerate(row)]
-            if _is_header(columns):
-                return Table(grid, columns, chain(top[at + 1 :], grid.rows), options)
+        headers = [[read_heading(*cell) for cell in enumerate(row)] for _, row in top]
+        # A title such as "Position, seated" could pass for a header, unless a better one follows.
+        at = max(range(len(top)), key=lambda at: _likeness(headers[at]))
+        if _likeness(headers[at]):
+            table = Table(grid, headers[at], chain(top[at + 1 :], grid.rows), options)
+            table.titled = _patient_in(top[:at])
+            return table
         if not assume:
             cause = "no header names the columns, such as x,y,hit or left,right,mark"
-            raise QuestionError("columns", cause, top[0][0], [row for _, row in top[:6]])
+            raise QuestionError("columns", cause, top[0][0], _sample(top))
         [(width, _)] = Counter(len(row) for _, row in top).most_common(1)
         names = tuple(min(assume, key=lambda one: abs(one.count(",") + 1 - width)).split(","))
     return _with_names(grid, top, names, options, skip_titles=options.columns is not None)
@@ -161,9 +166,9 @@ def _with_names(
 ) -> Table:
     columns = [read_heading(index, name) for index, name in enumerate(names)]
     measures = [column.index for column in columns if column.role in MEASURES]
-    if not _is_header(columns):
+    if not _likeness(columns):
         cause = "the columns must include x, or left and right, or length"
-        raise QuestionError("columns", cause, sample=[row for _, row in top[:6]])
+        raise QuestionError("columns", cause, sample=_sample(top))
 
     def is_data(row: list[str]) -> bool:
         return any(cells.is_number(row[index]) for index in measures if index < len(row))
@@ -178,21 +183,36 @@ def _with_names(
     return Table(grid, columns, chain(top[start:], grid.rows), options)
 
 
+def _sample(top: list[Row]) -> list[list[str]]:
+    """The first rows that are not titles."""
+    widest = max(sum(map(bool, row)) for _, row in top)
+    return [row for _, row in top if sum(map(bool, row)) > widest / 2][:6]
+
+
 def named(column: Column) -> str:
     simple = column.heading.isidentifier() and len(column.heading) < 30
     return column.heading if simple else quoted(column.heading)
 
 
-def _is_header(columns: Collection[Column]) -> bool:
+def _likeness(columns: Collection[Column]) -> int:
+    """To a header: 2 with two kinds of measure, 1 with one and no numbers, else 0."""
     roles = {column.role for column in columns}
-    if any(c.role == "x" and c.heading.lower() == "x" for c in columns) and len(roles) == 2:
-        # A cross beside numbers is a hit in a table with no header.
-        return not any(cells.is_number(column.heading) for column in columns)
-    measured = "x" in roles or {"left", "right"} <= roles or "length" in roles
-    partnered = len(roles & {*MEASURES, "response", PERSON}) > 1
-    filled = [column for column in columns if column.heading]
-    numbers = any(cells.is_number(column.heading) for column in filled)
-    return measured and (partnered or (not numbers and (len(filled) > 1 or "x" in roles)))
+    if not ("x" in roles or {"left", "right"} <= roles or "length" in roles):
+        return 0
+    if len(roles & {*MEASURES, "response", PERSON}) > 1:
+        return 2
+    return int(not any(cells.is_number(column.heading) for column in columns))
+
+
+def _patient_in(titles: list[Row]) -> str | None:
+    """From a title row such as "Patient: 007"."""
+    for _, row in titles:
+        parts = [part.strip() for part in ":".join(row).split(":") if part.strip()]
+        for label, value in pairwise(parts):
+            names = read_heading(0, label).role in ("record", "participant")
+            if names and re.fullmatch(r"(?=.*\d)[\w /.-]{1,50}", value):
+                return value
+    return None
 
 
 def _is_units_row(row: list[str]) -> bool:

@@ -26,7 +26,7 @@ def main() -> int:
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         for name in names:
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-            rows = sheet.iter_rows(preserve_errors=True) if sheet.start else ()
+            rows = sheet.iter_rows(preserve_errors=True) if sheet.start else iter([])
             for number, values in enumerate(rows, 1):
                 if values.count("") < len(values) and any(cells := list(map(_text, values))):
                     print(json.dumps([name if len(names) > 1 else "", number, cells]))

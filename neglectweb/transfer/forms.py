@@ -32,7 +32,7 @@ class FilesField(forms.FileField):
 
 
 class FilesForm(forms.Form):
-    files = FilesField(
+    chosen = FilesField(
         label="File or files",
         help_text="CSV, text, Excel, OpenDocument, Cancel .ini, or CancellationTools raw.txt with "
         "its targets.txt. Up to 20 MB.",

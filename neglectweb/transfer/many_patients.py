@@ -2,7 +2,7 @@
 
 import json
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from uuid import UUID
 
@@ -84,7 +84,7 @@ def _preview(request: Request, upload: Upload, plan: Plan) -> HttpResponse:
     return render(request, "transfer/import.html", context)
 
 
-def _progress(plan: Plan, upload: Upload) -> Iterator[dict[str, object]]:
+def _progress(plan: Plan, upload: Upload) -> Iterator[Mapping[str, object]]:
     try:
         yield from ({"scored": done} for done in store(plan, upload) if done % 10 == 0)
     except ValidationError as error:

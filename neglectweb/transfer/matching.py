@@ -131,7 +131,7 @@ def plan_for_many(user: User, sources: list[Source], filing: Filing) -> Plan:
 
 def _visible(user: User, keys: set[str]) -> dict[str, Patient]:
     """The user's patients by record key, which may be one that a patient had before a merge."""
-    found = {}
+    found: dict[str, Patient] = {}
     for batch in batches(keys):
         numbered = Patient.objects.filter(record_key__in=batch)
         ids = dict(numbered.values_list("record_key", Coalesce("merged_into", "id")))

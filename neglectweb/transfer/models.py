@@ -28,6 +28,11 @@ class Upload(models.Model):
             return reverse("transfer:check_upload", args=[self.patient_id, self.id])
         return reverse("transfer:check_import", args=[self.id])
 
+    @property
+    def has_answers(self) -> bool:
+        """About how to read the files. The ward and dates of an import have their own link."""
+        return bool(self.answers.keys() - {"filing"})
+
 
 class WaitingFile(models.Model):
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="files")

@@ -67,6 +67,8 @@ def _pick_person(
         Source(source.file, [t for t in source.tests if t.participant in (None, *people)])
         for source in sources
     ]
+    if theirs := [source.file.name for source in own if not source.tests]:
+        raise ValidationError([f"{name}: The file names another patient." for name in theirs])
     return _preview(request, upload, patient, own, stranger)
 
 

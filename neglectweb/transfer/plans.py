@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from itertools import islice
 from typing import Any
+from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.utils import timezone
@@ -39,7 +40,7 @@ class Planned:
     task: str = Task.CANCELLATION  # of a hit/miss test whose file does not say
     sheet: Sheet | None = None
     time_given: bool = True  # or else its file has no date, and it may be any earlier upload
-    stored_as: Any = None  # the id of the test that it repeats
+    stored_as: UUID | None = None  # the id of the test that it repeats
     repeat: bool = False
     notes: list[str] = field(default_factory=list)
 
@@ -120,36 +121,21 @@ def mark_repeats(tests: list[Planned]) -> None:
 
     Every revision counts, so a test that has since been corrected or struck out does not return.
     """
-    stored: dict[Any, list[tuple[Any, datetime, str | None]]] = defaultdict(list)
+    stored: dict[Any, list[tuple[UUID, datetime, str]]] = defaultdict(list)
     for ids in batches({test.patient.id for test in tests if not test.new_patient}):
-        revisions = (
-            Revision.objects.filter(session__patient__in=ids)
-            .exclude(responses_json="")
-            .select_related("session", "source")
-            .only(
-                "test_id",
-                "task",
-                "responses_json",
-                "session__patient_id",
-                "session__time",
-                "source__name",
-            )
-        )
-        for revision in revisions.iterator():
-            known = (
-                revision.test_id,
-                revision.session.time,
-                revision.source and revision.source.name,
-            )
-            stored[revision.session.patient_id, revision.responses].append(known)
+        revisions = Revision.objects.filter(session__patient__in=ids).exclude(responses_json="")
+        for test_id, patient_id, when, name, task, text in revisions.values_list(
+            "test", "session__patient", "session__time", "source__name", "task", "responses_json"
+        ).iterator():
+            responses = Revision(task=task, responses_json=text).responses
+            stored[patient_id, responses].append((test_id, when, name))
     # One file may hold two perfect sheets from one day; a second file with them is a copy.
     in_file: Counter[Any] = Counter()
     in_import: Counter[Any] = Counter()
     for test in tests:
         whose = (test.patient.id, test.found.responses)
-        earlier = list(
-            {id_: 0 for id_, *facts in stored.get(whose, ()) if _same_time(test, *facts)}
-        )
+        alike = stored.get(whose, ())
+        earlier = sorted({id_ for id_, when, name in alike if _same_time(test, when, name)})
         key = (*whose, test.session.time)
         in_file[key, test.file.id] += 1
         nth = in_file[key, test.file.id]
@@ -165,7 +151,7 @@ def batches(items: Iterable[Any], size: int = 500) -> Iterator[list[Any]]:
         yield batch
 
 
-def _same_time(test: Planned, stored: datetime, file_name: str | None) -> bool:
+def _same_time(test: Planned, stored: datetime, file_name: str) -> bool:
     if not test.time_given and file_name == test.file.name:
         return True
     if timezone.localdate(stored) != timezone.localdate(test.session.time):

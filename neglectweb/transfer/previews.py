@@ -54,7 +54,7 @@ def choose_files(request: Request, patient: Patient | None) -> HttpResponse:
     form = FilesForm(request.POST, request.FILES) if request.method == "POST" else FilesForm()
     session = session_to_join(request, patient) if patient else None
     if form.is_valid():
-        return redirect(uploads.keep(request.user, form.cleaned_data["files"], patient, session))
+        return redirect(uploads.keep(request.user, form.cleaned_data["chosen"], patient, session))
     return render(request, "transfer/choose.html", {"form": form, "patient": patient})
 
 
@@ -80,6 +80,7 @@ def undo(request: Request, upload_id: UUID) -> HttpResponse:
     if request.method != "POST" or upload.outcome is not None:
         return redirect(upload)
     if "answers" in request.POST:
+        upload.files.filter(name=uploads.TARGETS).delete()
         upload.answers = {}
         upload.save(update_fields=["answers"])
         return redirect(upload)

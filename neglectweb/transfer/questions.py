@@ -137,7 +137,7 @@ class Targets(Direction):
     def save(self, upload: Upload) -> None:
         sheet = self.cleaned_data["sheet"]
         if not sheet:
-            upload.files.create(name="targets", data=self.cleaned_data["targets"])
+            upload.files.create(name=uploads.TARGETS, data=self.cleaned_data["targets"])
         uploads.answer(upload, y_up=self.cleaned_data["y_up"], sheet=sheet and str(sheet.pk))
 
 

@@ -1,6 +1,5 @@
 """Keeping uploaded files until they are confirmed, and reading them with the answers so far."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -17,7 +16,7 @@ from neglectweb import formats
 from neglectweb.accounts.models import User
 from neglectweb.assessments.models import Session
 from neglectweb.common.models import StoredFile
-from neglectweb.formats.cells import is_answer, is_number
+from neglectweb.formats.cells import is_number
 from neglectweb.layouts import TargetLayout
 from neglectweb.patients.models import Patient
 from neglectweb.sheets.models import Sheet
@@ -25,6 +24,7 @@ from neglectweb.transfer.models import Upload, WaitingFile
 
 KEPT_FOR = timedelta(hours=12)
 MOST_TESTS = 2000
+TARGETS = "The targets"  # the name under which a file sent as the targets waits
 
 
 @dataclass(frozen=True)
@@ -44,8 +44,8 @@ class Unanswered(Exception):  # noqa: N818
     @property
     def shape(self) -> str:
         """Files that start alike share one answer about their columns."""
-        top = self.sample[0] if self.sample else []
-        return "|".join("" if is_number(cell) or is_answer(cell) else cell for cell in top)
+        headings = [row for row in self.sample if not any(map(is_number, row))]
+        return repr([max(map(len, self.sample)), headings])
 
 
 @transaction.atomic
@@ -78,13 +78,11 @@ def original(name: str, data: bytes) -> StoredFile:
 def read(upload: Upload) -> list[Source]:
     """Raises `Unanswered`, or a `ValidationError` that lists every bad row of every file."""
     files = [original(file.name, bytes(file.data)) for file in upload.files.all()]
-    # CancellationTools keeps a log's targets beside it, under this name.
-    targets = next((f for f in files[::-1] if re.match(r"(?i)targets\b", f.name)), None)
-    if targets and len(files) > 1:
-        files.remove(targets)
-    else:
-        targets = None
-    options = _options(upload.answers, targets)
+    targets = [file for file in files if len(files) > 1 and _is_targets(file)]
+    if len({bytes(file.data) for file in targets}) > 1:
+        raise ValidationError("These files of targets differ. Bring one sheet's files at a time.")
+    options = _options(upload.answers, targets[0] if targets else None)
+    files = [file for file in files if file not in targets] or files
     sources, problems = [], []
     for file in files:
         try:
@@ -109,11 +107,25 @@ def described(file: StoredFile, error: formats.FileError) -> list[str]:
     return [f"{file.name}: {problem}." for problem in error.problems]
 
 
+def _is_targets(file: StoredFile) -> bool:
+    """CancellationTools keeps targets.txt beside a log. It has positions, and nothing else."""
+    if file.name == TARGETS or not file.name.lower().startswith("targets"):
+        return file.name == TARGETS
+    try:
+        formats.read_tests(file.name, bytes(file.data))
+    except formats.FileError as error:
+        return isinstance(error, formats.QuestionError) and error.topic == "targets"
+    return False
+
+
 def _options(answers: dict[str, Any], targets: StoredFile | None) -> formats.Options:
     options = formats.Options(
-        **{name: answers.get(name) for name in ("y_up", "day_first", "decimal_mark")}
+        y_up=answers.get("y_up"),
+        day_first=answers.get("day_first"),
+        decimal_mark=answers.get("decimal_mark"),
+        max_tests=MOST_TESTS,
     )
-    sheet = Sheet.objects.filter(pk=answers.get("sheet")).first()
+    sheet = Sheet.objects.filter(pk=answers["sheet"]).first() if answers.get("sheet") else None
     if sheet and isinstance(layout := sheet.layout, TargetLayout):
         return replace(options, targets=layout, size=(layout.width, layout.height))
     if targets is None:

@@ -2,16 +2,12 @@ from playwright.sync_api import expect
 
 from neglectweb.assessments.models import Test
 from neglectweb.patients.models import Patient
-from tests.browser.driving import charts_drawn, check_accessible
+from tests.browser.driving import charts_drawn, check_accessible, press
 
 
 def choose(page, file):
     page.get_by_label("File or files").set_input_files(file)
     press(page, "Continue")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).click()
 
 
 def heading(page, text):
@@ -28,7 +24,7 @@ def test_uploading_the_real_patient_vn16(page, patient, shared):
     press(page, "Continue")
     charts_drawn(page)
     heading(page, "Check before saving")
-    expect(page.locator(".plot")).to_contain_text("atient’s left")
+    expect(page.locator(".plot")).to_contain_text("Patient's left")
     press(page, "Save")
     expect(page.get_by_role("heading", level=1)).to_have_text("Line bisection")
     expect(page.locator(".headline")).to_contain_text("left neglect", ignore_case=True)

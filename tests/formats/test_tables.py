@@ -101,6 +101,8 @@ SPELLINGS = {
     "titles and empty rows": "Bells test, ward 4\n\n,,\n"
     + PLAIN.replace("\n3", "\n,,\n3")
     + ",,\n",
+    "titles that look like headings": "Position,seated\nLength,5 min\n" + PLAIN,
+    "words under an unknown heading": answers("status", "missed", "hit"),
     "a separator line": "sep=;\n" + GERMAN,
     "a total": PLAIN + "Total,,2\n",
     "units in headings": PLAIN.replace("x,y,hit", " X (mm),Y_mm ,Hit (1/0)"),
@@ -209,6 +211,11 @@ def test_rows_group_by_patient_and_date_however_they_are_written():
     ]
 
 
+@pytest.mark.parametrize("title", ["Patient: 007", "Bells,,Record number:,007"])
+def test_a_title_can_name_the_patient(title):
+    assert read(f"{title}\n{PLAIN}")[0].participant == "007"
+
+
 def test_day_and_month_are_never_guessed():
     text = "patient,date,x,hit\n007,03/04/2026,1,1\n"
     assert topic(text) == "day_first"
@@ -251,6 +258,7 @@ def test_input_past_the_limits_is_refused():
         "Row 2002: a test can have at most 2,000 targets"
     ]
     assert "at most 500 lines" in problems("left,right,mark\n" + "-9,9,1\n" * 501)[0]
+    assert "more than 1 tests" in problems("patient,x,hit\nA,1,1\nB,1,1", max_tests=1)[0]
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", bytes(41_000_000))

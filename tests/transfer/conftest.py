@@ -15,7 +15,7 @@ def upload(signed_in):
             SimpleUploadedFile(name, data.encode() if isinstance(data, str) else data)
             for name, data in files.items()
         ]
-        return signed_in.post(to + query, {"files": sent}).url
+        return signed_in.post(to + query, {"chosen": sent}).url
 
     return send
 

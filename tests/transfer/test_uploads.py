@@ -104,6 +104,12 @@ def test_only_the_open_patients_rows_are_taken(signed_in, upload, clinician):
     ]
 
 
+def test_one_of_several_files_names_another_patient(signed_in, upload, patient):
+    names = {"targets.csv": patient.record_number, "b.csv": "B2"}
+    files = {file: "participant,x,hit\n" + rows(f"{name},") for file, name in names.items()}
+    assert "b.csv: The file names another" in signed_in.get(upload(files, patient)).text
+
+
 def test_a_tap_log_with_its_targets_needs_its_code_confirmed(signed_in, upload, patient, shared):
     folder = shared / "cancellationtools"
     files = {p.name: p.read_bytes() for p in (folder / "organised/raw.txt", folder / "targets.txt")}
