@@ -12,8 +12,8 @@ NAMES = {
     "markx tapx azimuth",
     "y": "y ypos posy yposition positiony ycoord ycoordinate coordy coordinatey targety ytarget "
     "vertical verticalposition centroidy centrey centery ym marky tapy elevation",
-    "hit": "hit hits ishit hitmiss hitormiss found wasfound targetfound detected detection seen marked "
-    "cancelled canceled crossed crossedout correct",
+    "hit": "hit hits ishit hitmiss hitormiss found wasfound targetfound detected "
+    "detection seen marked cancelled canceled crossed crossedout correct",
     "miss": "miss missed misses omitted omission omissions notfound",
     "response": "response result outcome answer",
     "unsure": "unsure",

@@ -9,6 +9,7 @@ import datetime as dt
 import io
 import json
 import sys
+from collections.abc import Iterable
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
@@ -26,7 +27,7 @@ def main() -> int:
         names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         for name in names:
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-            rows = sheet.iter_rows(preserve_errors=True) if sheet.start else iter([])
+            rows: Iterable[list] = sheet.iter_rows(preserve_errors=True) if sheet.start else ()
             for number, values in enumerate(rows, 1):
                 if values.count("") < len(values) and any(cells := list(map(_text, values))):
                     print(json.dumps([name if len(names) > 1 else "", number, cells]))
