@@ -4,6 +4,7 @@ from neglectweb.findings.words import (
     Finding,
     Group,
     Statistic,
+    Tone,
     count,
     evidence,
     grade,
@@ -58,12 +59,15 @@ def describe(result: BisectionResult) -> Finding:
     p = result.controls.p
     if result.verdict == "no_bias_shown":
         sentence += f" They followed both ends as evenly as healthy people's do ({p_value(p)})."
-        return Finding("No neglect shown", "none" if cautions else "clear", sentence, cautions)
+        tone: Tone = "clear" if set(result.cautions) <= {"near_limit"} else "none"
+        return Finding("No neglect shown", tone, sentence, cautions)
     side = result.verdict.removesuffix("_neglect")
-    sentence += (
-        f" They followed the {side} end too little, compared with 30 healthy people aged about 71. "
-        f"The evidence is {evidence(p)} ({p_value(p)})."
-    )
+    sentence += f" They followed the {side} end less than 30 healthy people aged about 71 did."
+    # The controls' p ignores the scatter of this patient's own marks, which may explain the bias.
+    if "near_limit" in result.cautions:
+        sentence += f" The evidence is weak, given the scatter of the marks ({p_value(p)})."
+        return Finding(f"Possible {side} neglect", "neglect", sentence, cautions)
+    sentence += f" The evidence is {evidence(p)} ({p_value(p)})."
     return Finding(f"{grade(result.ewb)} {side} neglect", "neglect", sentence, cautions)
 
 

@@ -39,6 +39,7 @@ CASES = {
     "Right neglect within objects": overlooks_gaps_on("right"),
     "Severe right neglect": clinic.bisection(0.8),
     "Moderate left neglect": clinic.bisection(0.35),
+    "Possible left neglect": clinic.bisection(0.46),
     "Marks 6.0 mm left of the middle": BisectionResponses((-100,), (100,), (-6,)),
 }
 ODD = [
