@@ -1,3 +1,5 @@
+import hmac
+import secrets
 import uuid
 
 from django.db import models
@@ -44,3 +46,20 @@ class WaitingFile(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class PseudonymKey(models.Model):
+    """One row. In the database, so that a restored or moved site gives the same pseudonyms."""
+
+    id = models.SmallIntegerField(primary_key=True, default=1)
+    secret = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return "The key to the pseudonyms"
+
+    @classmethod
+    def load(cls) -> "PseudonymKey":
+        return cls.objects.get_or_create(pk=1, defaults={"secret": secrets.token_hex(32)})[0]
+
+    def code(self, id_: uuid.UUID) -> str:
+        return hmac.new(self.secret.encode(), id_.bytes, "sha256").hexdigest()[:16].upper()

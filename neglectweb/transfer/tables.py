@@ -3,19 +3,19 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from datetime import date
 from itertools import chain
 from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 
 from neglectweb.assessments.models import Session, Test
 from neglectweb.formats.spreadsheets import Block, Cell, Worksheet
 from neglectweb.responses import BisectionResponses, HitResponses
 from neglectweb.transfer.measures import MEASURES
+from neglectweb.transfer.models import PseudonymKey
 from neglectweb.transfer.plans import batches
 
 
@@ -24,11 +24,6 @@ class Column:
     name: str
     meaning: str
     of: Callable[[Any], Cell]
-
-
-def pseudonym(id_: UUID) -> str:
-    """The same in every export from this site; without its secret key it leads nowhere."""
-    return salted_hmac("pseudonym", id_.bytes, algorithm="sha256").hexdigest()[:16].upper()
 
 
 def _age_band(test: Test) -> str | None:
@@ -64,21 +59,25 @@ def _revision(name: str, meaning: str) -> Column:
     return _field(name, meaning, lambda test: test.current)
 
 
-# Letters lead the codes, or a spreadsheet would take 12E4 for a number.
-RESEARCH = (
-    Column("test_id", "A code for the test", lambda test: f"T{pseudonym(test.id)}"),
-    Column(
-        "pseudonym",
-        "A code for the patient, the same in every export from this site",
-        lambda test: f"P{pseudonym(test.session.patient_id)}",
-    ),
-    Column("days_since_onset", "Days from the stroke to the test, if known", _days_since_onset),
-    Column(
-        "days_since_first_test",
-        "Days from the patient's first test in this export",
-        lambda test: (timezone.localdate(test.session.time) - test.first_day).days,
-    ),
-)
+def _research(key: PseudonymKey, first_days: dict[UUID, date]) -> tuple[Column, ...]:
+    def days_since_first(test: Test) -> int:
+        return (timezone.localdate(test.session.time) - first_days[test.session.patient_id]).days
+
+    # Letters lead the codes, or a spreadsheet would take 12E4 for a number.
+    return (
+        Column("test_id", "A code for the test", lambda test: f"T{key.code(test.id)}"),
+        Column(
+            "pseudonym",
+            "A code for the patient, the same in every export from this site",
+            lambda test: f"P{key.code(test.session.patient_id)}",
+        ),
+        Column("days_since_onset", "Days from the stroke to the test, if known", _days_since_onset),
+        Column(
+            "days_since_first_test", "Days from their first test in this export", days_since_first
+        ),
+    )
+
+
 IDENTIFIED = (
     Column("test_id", "The test's id on this site", lambda test: str(test.id)),
     _patient("record_number", "The patient's record number: read it as text"),
@@ -144,22 +143,22 @@ RESPONSE = {
 }
 
 
-@dataclass(frozen=True)
 class Export:
-    tests: QuerySet[Test]  # from `counted_tests`
-    identified: bool
-
-    @cached_property
-    def _by_patient(self) -> dict[UUID, list[UUID]]:
-        """In order of pseudonym, since the order of admission could tell who is who."""
-        ids: dict[UUID, list[UUID]] = {}
-        for patient_id, test_id in self.tests.values_list("session__patient_id", "id"):
-            ids.setdefault(patient_id, []).append(test_id)
-        return ids if self.identified else {id_: ids[id_] for id_ in sorted(ids, key=pseudonym)}
-
-    @property
-    def patient_ids(self) -> list[UUID]:
-        return list(self._by_patient)
+    def __init__(self, tests: QuerySet[Test], *, identified: bool) -> None:
+        """`tests` come from `counted_tests`, oldest first."""
+        self.tests, self.identified = tests, identified
+        self._by_patient: dict[UUID, list[UUID]] = {}
+        first_days: dict[UUID, date] = {}
+        for patient_id, id_, time in tests.values_list("session__patient", "id", "session__time"):
+            self._by_patient.setdefault(patient_id, []).append(id_)
+            first_days.setdefault(patient_id, timezone.localdate(time))
+        self.patient_ids = list(self._by_patient)
+        self._about: tuple[Column, ...] = (*IDENTIFIED, *TEST)
+        if not identified:
+            key = PseudonymKey.load()
+            self.patient_ids.sort(key=key.code)  # the order of admission could tell who is who
+            self._about = (*_research(key, first_days), *TEST)
+        self._score_columns = (*self._about, *(FREE_TEXT if identified else RESEARCH_ONLY), *RESULT)
 
     def scores(self) -> Worksheet:
         columns = self._score_columns
@@ -178,27 +177,17 @@ class Export:
         rows += [(name, "responses", meaning) for name, meaning in RESPONSE.items()]
         return Worksheet("Dictionary", ("column", "table", "meaning"), [rows])
 
-    @property
-    def _about(self) -> tuple[Column, ...]:
-        return (*(IDENTIFIED if self.identified else RESEARCH), *TEST)
-
-    @property
-    def _score_columns(self) -> tuple[Column, ...]:
-        return (*self._about, *(FREE_TEXT if self.identified else RESEARCH_ONLY), *RESULT)
-
     def _tests(self, unused: str) -> Iterator[Test]:
         """A few at a time, so that memory does not grow with the export."""
         tests = self.tests.select_related("session__patient").defer(f"current__{unused}")
-        first: dict[UUID, Any] = {}
+        in_order = chain.from_iterable(self._by_patient[id_] for id_ in self.patient_ids)
         patient = None
-        for ids in batches(chain.from_iterable(self._by_patient.values()), 200):
+        for ids in batches(in_order, 200):
             loaded = tests.in_bulk(ids)
             for test in (loaded[id_] for id_ in ids if id_ in loaded):
                 if patient != test.session.patient:
                     patient = test.session.patient
                 test.session.patient = patient  # one copy, so that the stays are loaded once
-                day = timezone.localdate(test.session.time)
-                test.first_day = first.setdefault(test.session.patient_id, day)  # type: ignore[attr-defined]
                 yield test
 
     def _responses(self, test: Test) -> Block:

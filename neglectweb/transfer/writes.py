@@ -63,7 +63,13 @@ def _store(plan: Plan, scored: list[tuple[Planned, dict[str, Any]]]) -> Test | N
     for patient in plan.patients:
         if patient.id not in locked:
             locked[patient.id] = _add(plan, patient, own)
-    StoredFile.objects.bulk_create({test.file for test, _ in scored}, batch_size=1)
+    files = {test.file for test, _ in scored}
+    StoredFile.objects.bulk_create(files, batch_size=1)
+    # A file also holds the patients whose tests were repeats; their erasure finds it by this.
+    held = {(locked[test.patient.id].id, test.file.id) for test in plan.tests if test.file in files}
+    AuditEntry.objects.bulk_create(
+        entry(user, Action.CHANGE, "Kept an imported file", *ids) for ids in held
+    )
     first = None
     for batch in batches(scored):
         tests, revisions, trail = [], [], []

@@ -112,6 +112,7 @@ def test_text_stays_text(export, record, signed_in, upload, ward):
 
 def test_the_default_export_identifies_nobody(export, record):
     scores, responses = export("scores"), export("responses")
+    assert export("scores") == scores
     session = record.sessions.get()
     secrets = ["=1+1", "Zoë", "Who", "private", "Bells", "Asleep", "Stroke unit", "1950-"]
     secrets += [f"{session.time:%Y-%m}", str(record.id), str(session.tests.first().id)]

@@ -49,6 +49,7 @@ def test_nothing_is_stored_until_save_and_then_only_once(signed_in, upload, pati
     assert (test.current.task, test.current.verdict) == ("auditory", "left_neglect")
     assert bytes(test.current.source.data) == HITS.encode()
     assert Entry.objects.filter(action="change", subject_id=test.id).exists()
+    assert Entry.objects.get(subject_id=test.current.source_id).patient_id == patient.id
     assert not WaitingFile.objects.exists()
 
 
