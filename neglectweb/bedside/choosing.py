@@ -3,8 +3,6 @@
 from typing import NamedTuple
 from uuid import UUID
 
-from django import forms
-from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -17,26 +15,11 @@ from neglectweb.common.forms import posted
 from neglectweb.patients.access import open_patient, visible_patients
 from neglectweb.patients.models import Patient
 from neglectweb.sheets.balance import contents
-from neglectweb.sheets.generated import sheet_for_code
+from neglectweb.sheets.forms import CodeForm
+from neglectweb.sheets.generated import sheet_for
 from neglectweb.sheets.models import Sheet
 
 MOST_RECENT = 4
-
-
-class CodeForm(forms.Form):
-    code = forms.CharField(
-        label="Form code",
-        help_text="On this site’s own forms, it is printed at the edge nearest the patient.",
-        max_length=40,
-        widget=forms.TextInput({"autocapitalize": "characters", "spellcheck": "false"}),
-        error_messages={"required": "Type the code, or choose a sheet below."},
-    )
-
-    def clean_code(self) -> Sheet:
-        try:
-            return sheet_for_code(self.cleaned_data["code"])
-        except ValueError as error:
-            raise ValidationError(str(error)) from None
 
 
 class Choice(NamedTuple):
@@ -56,7 +39,7 @@ def choose(request: Request, patient_id: UUID) -> HttpResponse:
 
     form = CodeForm(posted(request))
     if form.is_valid():
-        return redirect(url(form.cleaned_data["code"]))
+        return redirect(url(sheet_for(form.cleaned_data["code"])))
     groups, shown = {}, set[Sheet]()
     for title, sheets in _offered(request, patient).items():
         if new := [sheet for sheet in sheets if sheet not in shown]:

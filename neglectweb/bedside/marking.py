@@ -53,8 +53,8 @@ class Marking(ABC):
 def require_all(values: Values, names: Sequence[str], advice: str) -> None:
     """One message at the first empty field, where one for each would fill the screen."""
     if empty := [name for name in names if values[name] in (None, "")]:
-        others = f", like {len(empty) - 1} more" if empty[1:] else ""
-        raise ValidationError({empty[0]: f"This is empty{others}. {advice}"})
+        others = f" (nor {len(empty) - 1} more)" if empty[1:] else ""
+        raise ValidationError({empty[0]: f"Not entered yet{others}. {advice}"})
 
 
 def hit_responses(

@@ -72,6 +72,9 @@ class Targets(Marking):
         found = {i for i in self.targets if (marks.items[i] or 0) & WHOLE}
         if not found.issuperset(marks.repeats):
             raise refusal
+        reach = 2 * max(self.layout.width, self.layout.height)  # a file's may be a little off it
+        if any(max(abs(alarm.x), abs(alarm.y)) > reach for alarm in marks.false_alarms):
+            raise refusal
         if not self.has_gaps and any((mark or 0) & BROKEN for mark in marks.items):
             raise refusal
         return marks

@@ -17,7 +17,6 @@ function unavailable(status) {
       ? "No score: you are no longer signed in. Your entry is kept; Save will take you to sign in."
       : "No score just now: the site is not answering. You can carry on with the entry.";
   box.replaceChildren(note);
-  // Asking again and again after any other answer would keep an idle sign-in alive.
   if (status === 0 || status > 500) retry = setTimeout(update, RETRY_MS);
 }
 

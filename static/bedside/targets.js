@@ -11,7 +11,7 @@ const DRAG_PX = 12;
 const form = document.querySelector("form.entry");
 const hasGaps = form.classList.contains("gaps");
 const WORDS = hasGaps
-  ? { correct: "correct", 0: "not marked", 1: "whole", 2: "broken", 3: "both whole and broken", null: "not settled" }
+  ? { correct: "marked correctly", 0: "not marked", 1: "marked as whole", 2: "marked as broken", 3: "marked both ways", null: "not settled" }
   : { correct: "found", 0: "missed", 1: "found", null: "not settled" };
 const view = new SheetView(form.querySelector(".sheet-view"));
 const overlay = new Overlay(view);
@@ -85,15 +85,15 @@ function useAt(used, point) {
 const someOpen = () => !plan.photograph && marks.open.length > 0 && marks.open.length < items.length;
 
 function prompt() {
-  const [thing, as] = [hasGaps ? "figure" : "target", WORDS[brush]];
+  const as = WORDS[brush];
   const alarms = marks.now.false_alarms.length;
   if (tool === "alarm") return "Tap each wrong thing that was marked. Tap again to remove it.";
   if (tool === "repeat") return "Tap a target once for each mark after its first.";
-  if (tool === "area") return corner ? "Now tap the opposite corner." : `Drag over the area that is ${as}, or tap two corners.`;
-  if (takesRegion()) return `Tap or draw the line. All to its ${tool} become ${as}.`;
+  if (tool === "area") return corner ? "Now tap the opposite corner." : `Drag over the area that was ${as}, or tap two corners.`;
+  if (takesRegion()) return `Tap or draw the line. Everything to its ${tool} was ${as}.`;
   if (marks.open.length === items.length) return "First choose how to start.";
   const listed = alarms ? ` △ ${alarms} false alarm${alarms > 1 ? "s" : ""}.` : "";
-  return (hasGaps ? `Tap a ${thing} to make it ${as}.` : `Tap a ${thing} to change it.`) + listed;
+  return (hasGaps ? `Tap each figure that was ${as}.` : "Tap a target to change it.") + listed;
 }
 
 function show() {
@@ -146,10 +146,11 @@ view.svg.addEventListener("pointerdown", (event) => {
 });
 view.svg.addEventListener("pointermove", (event) => {
   const to = view.point(event);
-  if (stroke) stroke.dragged ||= distance(stroke.from, to) > DRAG_PX * view.pixel;
-  const sweeping = stroke?.dragged && (takesRegion() || (tool === "tap" && event.pointerType === "mouse"));
-  if (stroke) stroke.sweeping = sweeping;
-  if (sweeping) overlay.showRegion(region(shape(), stroke.from, to, view));
+  if (stroke && distance(stroke.from, to) > DRAG_PX * view.pixel) {
+    stroke.dragged = true;
+    stroke.sweeping = takesRegion() || (tool === "tap" && event.pointerType === "mouse");
+  }
+  if (stroke?.sweeping) overlay.showRegion(region(shape(), stroke.from, to, view));
   else if (takesRegion() && (corner || tool !== "area")) overlay.showRegion(region(tool, corner ?? to, to, view));
 });
 view.svg.addEventListener("pointerup", (event) => {

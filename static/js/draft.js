@@ -153,8 +153,8 @@ async function begin() {
   key = await crypto.subtle.importKey("raw", raw, "AES-GCM", false, ["encrypt", "decrypt"]);
   const drafts = (await Promise.all(names().map(open))).filter(Boolean).sort((a, b) => b.time - a.time);
   // Only a reload, or the way back from signing in, is surely the same test. Otherwise, ask.
-  const signedInAgain = document.referrer.startsWith(location.origin + signIn);
-  const same = history.state?.draft ?? (signedInAgain && sessionStorage.draft);
+  const cameBack = document.referrer === location.href || document.referrer.startsWith(location.origin + signIn);
+  const same = history.state?.draft ?? (cameBack && sessionStorage.draft);
   const draft = drafts.find(({ name }) => name === same);
   if (draft) return restore(draft);
   await own(newName());
