@@ -70,9 +70,8 @@ def _curl(photo: np.ndarray, homography: np.ndarray) -> tuple[np.ndarray, np.nda
     for x, y in place.TICKS:
         patch = cv2.cvtColor(_patch(photo, homography, (x, y), (6, 6))[0], cv2.COLOR_RGB2GRAY)
         dark = darkness(patch, bare_paper(patch, 2 * SCALE))
-        scores = cv2.matchTemplate(dark, tick, cv2.TM_CCOEFF_NORMED)
-        _, best, _, (column, _) = cv2.minMaxLoc(scores)
-        if best > 0.7:
+        _, best, _, (column, _) = cv2.minMaxLoc(cv2.matchTemplate(dark, tick, cv2.TM_CCOEFF))
+        if best > 0.35 * tick.var() * tick.size:  # as black as a tick: the small print is grey
             shifts.setdefault(x, []).append((column + tick.shape[1] / 2) / SCALE - 6)
     pairs = {x: np.mean(pair) for x, pair in shifts.items() if len(pair) == 2}
     pairs |= {x: 0 for x, _ in place.CORNER_MARKS}

@@ -1,6 +1,7 @@
 """A blank sheet, prepared for comparing with photographs of it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -33,6 +34,10 @@ class Blank:
     @property
     def size(self) -> tuple[int, int]:
         return self.print.shape[1], self.print.shape[0]
+
+    @cached_property
+    def is_item(self) -> np.ndarray:
+        return np.isin(np.arange(len(self.centres)), self.items)
 
     def window(self, figure: int, margin: float) -> tuple[slice, slice]:
         x, y, width, height = self.boxes[figure]

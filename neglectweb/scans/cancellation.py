@@ -10,10 +10,11 @@ from neglectweb.layouts import TargetLayout
 from neglectweb.responses import Point
 from neglectweb.scans.align import Alignment, align
 from neglectweb.scans.blank import MM, Blank, prepare
+from neglectweb.scans.claims import Claim
 from neglectweb.scans.constellation import Placing, placings
 from neglectweb.scans.corners import find_corners, refuse_mirrored
 from neglectweb.scans.ink import Ink, find_ink
-from neglectweb.scans.marks import Claim, find_claims, pen_strength
+from neglectweb.scans.marks import find_claims, pen_strength
 from neglectweb.scans.refusal import RefusalError
 from neglectweb.scans.shades import MAX_THRESHOLD, MIN_PX_PER_MM
 
@@ -142,8 +143,14 @@ def _doubtful_omissions(
     spoilt = (ink.missing > 0.25) | (ink.contrast < (0.8 if strength < 4 else 0.6))
     away = np.linalg.norm(blank.centres[blank.items, None] - blank.centres[spoilt], axis=2)
     near_spoilt = (away < blank.radii[blank.items, None] + 9 * MM).any(1)
-    windows = [blank.window(figure, 2.5 * MM) for figure in blank.items]
-    return near_spoilt | [ink.blots[w].any() or not in_view[w].all() for w in windows]
+    cut = [not in_view[blank.window(figure, 2.5 * MM)].all() for figure in blank.items]
+    # Broad, pale ink covers the figure and little else, where a shadow goes on.
+    on, around = (
+        np.array([ink.smudges[blank.window(figure, reach * MM)].sum() for figure in blank.items])
+        for reach in (3, 8)
+    )
+    shaded = (on > 8 * MM**2) & (on > 0.8 * around)
+    return near_spoilt | cut | shaded | ink.overdrawn[blank.items]
 
 
 def _settle(claims: list[Claim], doubtful: bool) -> Mark:

@@ -17,6 +17,8 @@ class Ink:
     pen: np.ndarray  # each pixel's excess darkness, in units of the least that is surely not noise
     hidden: np.ndarray  # on or beside print, where a pen would not show
     blots: np.ndarray  # dark and too broad for a pen: an object on the page, or a scribble
+    smudges: np.ndarray  # paler: a narrow shadow, a stain, or shading with a pencil
+    overdrawn: np.ndarray  # figures whose own print looks altered, as by a stroke along it
     contrast: np.ndarray  # of each figure, against the usual one
     missing: np.ndarray  # the share of each figure that is not there
     threshold: float  # the darkness that is one unit of `pen`, on bare paper
@@ -31,15 +33,38 @@ def find_ink(straight: np.ndarray, blank: Blank) -> Ink:
     expected = np.maximum(_fit_locally(expected, shades.grey), 0)
     excess, broad, threshold = shades.beyond(expected)
     limit = cv2.max(threshold, _misfit(excess, expected))
+    blots = _opened(broad > 0.3, 4 * MM)
+    pen = excess / limit * ~blots
+    edge = round(1.2 * MM)  # the page's own edge, and the desk
+    pen[:edge] = pen[-edge:] = pen[:, :edge] = pen[:, -edge:] = 0
     return Ink(
-        pen=excess / limit,
+        pen=pen,
         hidden=(expected > 0.2) | (limit > np.maximum(0.08, 1.5 * threshold)),
-        blots=broad > 0.3,
+        blots=blots,
+        smudges=_opened(broad > np.maximum(0.1, 2 * threshold), 1.5 * MM),
+        overdrawn=_overdrawn(excess, shades, blank),
         contrast=contrast,
         missing=missing,
         threshold=float(np.median(threshold[::16, ::16])),
         blur=float(1 - max(kernel.sum(0).max(), kernel.sum(1).max()) / max(kernel.sum(), 1e-6)),
     )
+
+
+def _opened(mask: np.ndarray, narrowest: float) -> np.ndarray:
+    return cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, square(narrowest)).view(bool)
+
+
+def _overdrawn(excess: np.ndarray, shades: Shades, blank: Blank) -> np.ndarray:
+    """Print that is a little out of place gains on one side what it loses on the other, so the
+    difference is summed over a millimetre or two before its size is taken."""
+    side = (round(1.8 * MM),) * 2
+    difference = np.abs(cv2.blur((excess - shades.tint) * ~shades.bare, side))
+    difference += cv2.blur(shades.tint, side)
+    on = blank.labels >= 0
+    worst = np.zeros(len(blank.centres), np.float32)
+    np.maximum.at(worst, blank.labels[on], difference[on])
+    usual = min(np.percentile(worst[blank.in_field], 25), 3 * np.median(difference[on]))
+    return worst > max(0.04, 3 * usual)
 
 
 def _camera_kernel(printed: np.ndarray, seen: np.ndarray) -> np.ndarray:

@@ -1,12 +1,14 @@
 """Finding rings. A ring often runs through its neighbours and into other rings, so it is traced
 as a smooth path around each figure, and not taken from connected ink."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from neglectweb.scans.blank import MM, Blank
+from neglectweb.scans.claims import FAVOUR, Claim
 from neglectweb.scans.ink import Ink
 
 ANGLES, STEPS = 60, 44
@@ -18,6 +20,7 @@ class Ring:
     centre: np.ndarray
     radius: float
     path: np.ndarray  # x and y at each angle
+    inked: float  # the share of the path on which ink shows
 
 
 def find_rings(ink: Ink, strokes: np.ndarray, blank: Blank) -> tuple[list[Ring], np.ndarray]:
@@ -46,23 +49,44 @@ def find_rings(ink: Ink, strokes: np.ndarray, blank: Blank) -> tuple[list[Ring],
         if inked.mean() < 0.42 or bare.mean() > 0.3 or _longest_run(~inked) > 0.4 * ANGLES:
             continue
         path = np.column_stack([x[at], y[at]])
-        centre, axes, angle = cv2.fitEllipseDirect(path[inked])
-        local = ((path[inked] - centre) @ (1, 1j)) * np.exp(-1j * np.radians(angle))
-        error = np.abs(np.hypot(local.real / axes[0], local.imag / axes[1]) * 2 - 1)
-        if not (np.percentile(error, 80) < 0.11 and min(axes) > 0.4 * max(axes)):
-            continue
-        inner = np.rint(0.45 * path + 0.55 * np.array(centre)).astype(int)
-        if (
-            thick[
-                inner[:, 1].clip(0, len(thick) - 1), inner[:, 0].clip(0, blank.size[0] - 1)
-            ].mean()
-            > 0.45
-        ):
-            continue  # the rim of a broad stroke
-        rings.append(Ring(np.array(centre), (axes[0] * axes[1]) ** 0.5 / 2, path))
-        cv2.polylines(thick, [path], True, 0, round(1.2 * MM))
-        cv2.polylines(rest, [path], True, 0, round(2 * MM))
+        if ring := _fitted(path, inked, thick):
+            rings.append(ring)
+            cv2.polylines(thick, [path], True, 0, round(1.2 * MM))
+            cv2.polylines(rest, [path], True, 0, round(2 * MM))
     return rings, rest
+
+
+def ring_claims(ring: Ring, ink: Ink, blank: Blank) -> Iterator[Claim]:
+    """A ring marks the figure nearest its centre, and puts in doubt others that it holds."""
+    offset = np.linalg.norm(blank.centres - ring.centre, axis=1) / ring.radius
+    cost = (offset + 0.1) * np.where(blank.is_item, FAVOUR, 1)
+    first, *others = np.argsort(cost)[:6]
+    peaks = [ink.pen[max(y - 3, 0) : y + 4, max(x - 3, 0) : x + 4].max() for x, y in ring.path]
+    rival = bool(others) and cost[others[0]] < 1.3 * cost[first]
+    shadowy = ring.inked < 0.7 and ink.smudges[blank.window(first, 3 * MM)].any()
+    sure = offset[first] < 0.7 and not rival and not shadowy
+    yield Claim(first, True, sure, True, float(np.percentile(peaks, 70)))
+    for other in others:
+        # A broken ring may really be pieces of other marks, such as a stroke through this one.
+        through = np.linalg.norm(ring.path - blank.centres[other], axis=1).min() < 2 * MM
+        inside = offset[other] < (1.0 if cost[other] < 2.2 * cost[first] else 0.7)
+        if inside or (through and ring.inked < 0.65):
+            yield Claim(other, False, False, True)
+
+
+def _fitted(path: np.ndarray, inked: np.ndarray, ink: np.ndarray) -> Ring | None:
+    """The ring that a path follows, if the path is oval and its inside is clear."""
+    centre, axes, angle = cv2.fitEllipseDirect(path[inked])
+    radius = (axes[0] * axes[1]) ** 0.5 / 2
+    if not min(axes) > 0.4 * max(axes):
+        return None
+    local = ((path[inked] - centre) @ (1, 1j)) * np.exp(-1j * np.radians(angle))
+    error = np.abs(np.hypot(local.real / axes[0], local.imag / axes[1]) * 2 - 1)
+    x, y = np.clip(0.45 * path + 0.55 * np.array(centre), 0, np.array(ink.shape[::-1]) - 1).T
+    solid = ink[y.astype(int), x.astype(int)].mean() > 0.45  # the rim of a broad stroke
+    if solid or np.percentile(error, 80) > min(0.11, 0.9 * MM / radius):
+        return None
+    return Ring(np.array(centre), radius, path, float(inked.mean()))
 
 
 def _direction(ink: Ink, x: np.ndarray, y: np.ndarray) -> np.ndarray:

@@ -8,6 +8,7 @@ from neglectweb.scans.light import bare_paper, darkness, shrink, square
 
 SMOOTHING = 0.9  # pixels: about half the width of a pen
 FAINTEST = 0.028  # darkness below which nothing counts as ink, however clean the picture
+WIDEST_PEN = 2.4 * MM  # for grey ink; black or coloured ink may be twice as wide
 MAX_THRESHOLD = 0.13  # a pencil line is little darker than this
 MIN_PX_PER_MM = 2.4  # in the photograph
 
@@ -21,6 +22,9 @@ class Shades:
         paper = bare_paper(unhaloed, max(widest + 5 * MM, 13 * MM))
         red, green, blue = cv2.split(darkness(straight, paper))
         self.bare = bare
+        self.brightness = cv2.GaussianBlur(
+            cv2.transform(straight.astype(np.float32), np.full((1, 3), 1 / 3)), None, SMOOTHING
+        )
         self.step = 1 / np.maximum(paper[..., 1], 8).astype(np.float32)  # one grey level
         self.grey = cv2.GaussianBlur((red + green + blue) / 3, None, SMOOTHING)
         # Yellow ink is dark only in the blue channel, and red ink only outside the red one.
@@ -32,9 +36,16 @@ class Shades:
         """Darkness that print does not explain, narrow and broad; and the least that is no noise."""
         excess = self.grey - expected + self.tint
         broad = _broad(excess)
-        excess -= broad
+        narrow = excess - broad
         floor = np.maximum(FAINTEST, 5 * self.step)
-        return excess, broad, np.maximum(4.5 * _noise(excess, self.bare), floor)
+        threshold = np.maximum(4.5 * _noise(narrow, self.bare), floor)
+
+        # Grey ink has lighter paper close by on both sides. The edge of a shadow has not.
+        unprinted = self.brightness * (expected < 0.15)
+        beside = cv2.morphologyEx(unprinted, cv2.MORPH_CLOSE, square(WIDEST_PEN))
+        ridge = 1 - self.brightness / np.maximum(beside, 8) + self.tint
+        ridge += 3 * np.maximum(narrow - 0.45, 0)  # unless it is darker than any shadow
+        return np.minimum(narrow, ridge), excess - np.minimum(narrow, ridge), threshold
 
 
 def _broad(excess: np.ndarray) -> np.ndarray:

@@ -42,7 +42,7 @@ def measure(strip: np.ndarray, line: Line) -> tuple[tuple[float, float], list[fl
     pen, _, threshold = shades.beyond(np.outer(np.maximum(across, 0), on_line).astype(np.float32))
     if np.median(threshold) > MAX_THRESHOLD:
         raise RefusalError("too_poor")
-    beside = np.abs(Y) > 0.1 + np.abs(Y[across > 0.15]).max(initial=0.5)
+    beside = np.abs(Y) > 0.1 + np.abs(Y[(across > 0.15) & (np.abs(Y) < 2)]).max(initial=0.5)
     # The edge of the line is never quite where it is expected.
     threshold = np.maximum(threshold, 1.2 * np.abs(np.gradient(across))[:, None])
     pen -= np.maximum(cv2.morphologyEx(pen, cv2.MORPH_OPEN, np.ones((1, 9 * SCALE))), 0)
@@ -90,7 +90,7 @@ def _strokes(pen: np.ndarray, gap: int) -> Iterator[tuple[np.ndarray, np.ndarray
 def _crossings(x: np.ndarray, y: np.ndarray, ink: np.ndarray) -> list[float]:
     """Where a mark meets the line. For a scribble or two strokes, the first and last such place."""
     away = np.abs(y) - np.abs(y).min()
-    if np.ptp(x[away < 0.3]) > 9:
+    if np.ptp(x[away < 0.3]) > 12:
         return [x.min(), x.max()]
     arms = [_arms(x[side], y[side], ink[side]) for side in (y < 0, y > 0) if side.any()]
     if all(len(side) <= 1 for side in arms):
