@@ -51,7 +51,7 @@ def erase(user: User, patient_id: UUID) -> None:
     for rows in (tests, sessions, Stay.objects.filter(patient__in=ids), records):
         rows.delete()
     # Nothing says whom a file holds until it is confirmed. Its owner still has it.
-    Upload.objects.filter(outcome=None).delete()
+    Upload.objects.filter(outcome__isnull=True).delete()
     files.exclude(Exists(Revision.objects.filter(source=OuterRef("pk")))).delete()
     files.update(name="", media_type="", data=b"")  # other patients' revisions point to these
     for id_ in ids:

@@ -48,7 +48,7 @@ def _rescore(test: Test, dry_run: bool) -> Outcome:
     try:
         fields = content(Entry(old.task, old.responses, medium=cast(Medium, old.medium)))
     except ValidationError as refusal:
-        return Outcome(test, refusal=refusal.message)
+        return Outcome(test, refusal=refusal.messages[0])
     scores = {name: fields[name] for name in SCORES}
     results = map(msgspec.json.decode, (old.result_json, scores["result_json"]))
     if old.scorer_version == scoring.VERSION and _alike(*results):

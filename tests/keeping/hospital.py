@@ -20,6 +20,7 @@ from neglectweb.screen.models import Run
 from neglectweb.sheets.generated import sheet_for
 from neglectweb.sheets.models import Sheet
 from neglectweb.transfer import uploads
+from neglectweb.transfer.models import PseudonymKey
 from neglectweb.trends.models import Comment
 from tests import clinic
 
@@ -36,6 +37,7 @@ def run(*arguments):
 def fill():
     user = clinic.make_user("carla", clinic.make_ward(), may_export=True)
     SiteSettings(hospital="St Brigid’s").save()
+    PseudonymKey.load()
     Authenticator.objects.create(user=user, type="totp", data={"secret": "JBSWY3DPEHPK3PXP"})
     SocialAccount.objects.create(user=user, provider="hospital", uid="7", extra_data={"n": [1.5]})
     Sheet.objects.filter(code=Form("gaps", 1).code).update(retired=True)

@@ -1,3 +1,4 @@
+import json
 from datetime import date
 from pathlib import Path
 
@@ -31,7 +32,8 @@ def leaving(clinician):
     return clinic.make_patient(clinician, **details)
 
 
-def traces(text):
+def traces(data):
+    text = json.dumps(data, default=str)
     return [detail for detail in (NAME, NUMBER, BORN) if detail.lower() in text.lower()]
 
 
@@ -62,7 +64,7 @@ def test_nothing_of_the_patient_is_left_and_others_keep_their_tests(
     others = Test.objects.filter(session__patient=patient).order_by("pk")
     before = list(others.values_list("pk", "current", "current__result_json"))
     assert len(before) == 6
-    assert len(traces(str(hospital.every_row()))) == 2  # a date prints otherwise
+    assert traces(hospital.every_row()) == [NAME, NUMBER, BORN]
 
     client.force_login(administrator)
     answers = {"record_number": NUMBER, "birth_date": BORN, "shown": leaving.id, "certain": "on"}
@@ -71,7 +73,7 @@ def test_nothing_of_the_patient_is_left_and_others_keep_their_tests(
     assert "The patient is erased" in done
     assert "may remain" not in done
     rows = hospital.every_row()
-    assert traces(str(rows)) == []
+    assert [(model, row) for model in rows for row in rows[model] if traces(row)] == []
     assert str(leaving.id) not in str(rows | {"audit.entry": []})
     if connection.vendor == "sqlite":
         path = Path(connection.settings_dict["NAME"])

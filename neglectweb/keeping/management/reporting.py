@@ -1,4 +1,4 @@
-"""What `backup` and `restore` both tell the administrator."""
+"""What the commands tell the administrator."""
 
 import signal
 import sys
@@ -26,17 +26,24 @@ def contents(counts: Counter[str]) -> str:
 
 
 @contextmanager
+def explaining_database_failures() -> Iterator[None]:
+    try:
+        yield
+    except Error as error:
+        cause = str(error).partition("\n")[0]  # later lines may quote a patient's row
+        raise CommandError(f"The database failed: {cause}") from None
+
+
+@contextmanager
 def explaining_failures(path: Path) -> Iterator[None]:
     # A job that is stopped must still clear away its unfinished file.
     before = signal.signal(signal.SIGTERM, lambda *_: sys.exit("Stopped."))
     try:
-        yield
+        with explaining_database_failures():
+            yield
     except RefusedError as refusal:
         raise CommandError(str(refusal)) from None
     except OSError as error:
         raise CommandError(f"Cannot use {path}: {error.strerror}.") from None
-    except Error as error:
-        cause = str(error).partition("\n")[0]  # later lines may quote a patient's row
-        raise CommandError(f"The database failed: {cause}") from None
     finally:
         signal.signal(signal.SIGTERM, before)
