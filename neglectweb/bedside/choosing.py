@@ -50,8 +50,8 @@ def choose(request: Request, patient_id: UUID) -> HttpResponse:
 
 
 def _offered(request: Request, patient: Patient) -> dict[str, list[Sheet]]:
-    stay = patient.current_stay
-    on_ward = visible_patients(request.user).filter(stays__ward=stay and stay.ward, stays__end=None)
+    ward = patient.stays.filter(end=None).values("ward")
+    on_ward = visible_patients(request.user).filter(stays__ward__in=ward, stays__end=None)
     return {
         "Used for this patient": _recent(Test.objects.filter(session__patient=patient)),
         "Printed lately": list(Sheet.objects.printed()[:MOST_RECENT]),

@@ -180,9 +180,8 @@ function showReply(text) {
 
 function showFailure(status) {
   if (status === 401) {
-    // Without a stored draft, leaving the page would lose the entry.
-    const link = element("a", { className: "button", target: mine ? "" : "_blank" }, "Sign in");
-    link.href = mine ? `${signIn}?${new URLSearchParams({ next: address })}` : signIn;
+    const href = `${signIn}?${new URLSearchParams({ next: address })}`;
+    const link = element("a", { className: "button", href }, "Sign in");
     return notice("Not saved: you are no longer signed in. Your entry is kept. Sign in, then save again.", link);
   }
   if (status === 403 || status === 404) {
@@ -214,9 +213,6 @@ for (const name of names()) {
 }
 if (theForm()) {
   document.addEventListener("submit", save);
-  // Browsers encrypt only over HTTPS or on localhost, and nothing is ever stored in the clear.
-  if (isSecureContext) {
-    const begun = begin();
-    document.addEventListener("input", ({ target }) => target.closest("form[data-draft]") && begun.then(keep));
-  }
+  const begun = begin();
+  document.addEventListener("input", ({ target }) => target.closest("form[data-draft]") && begun.then(keep));
 }

@@ -1,4 +1,5 @@
 import json
+import re
 import uuid
 from dataclasses import replace
 
@@ -119,6 +120,14 @@ def test_recent_sheets_come_first_and_no_other_wards(signed_in, clinician, patie
     codes = [choice.sheet.code for choices in groups.values() for choice in choices]
     assert codes[:3] == [own.code, printed.code, wards.code]
     assert elsewhere.code not in codes
+
+
+def test_each_user_is_given_a_different_key_for_drafts(client, clinician, outsider):
+    def key(user):
+        client.force_login(user)
+        return re.search(r'data-key="(\w{64})"', client.get("/sheets/").text)[1]
+
+    assert key(clinician) == key(clinician) != key(outsider)
 
 
 def test_a_page_is_never_saved_under_another_users_name(enter, outsider):
