@@ -78,6 +78,7 @@ class HitsResult:
     hits: int
     horizontal: Axis
     vertical: Axis | None  # None without y, or where all the targets lie in one row
+    coc_vertical: float | None = None  # positive upward, whichever way y runs
     allocentric_a: float | None = None
     allocentric_p: float | None = None
     search: Search | None = None
@@ -109,15 +110,18 @@ def score_hits(
     horizontal = _axis(across, found, ("left_neglect", "right_neglect"), alpha)
     if false_alarms and horizontal.verdict != "not_scorable":
         horizontal = replace(horizontal, cautions=(*horizontal.cautions, "false_alarms"))
-    vertical = None
+    vertical = coc_vertical = None
     if down is not None and not _one_position(down):
         sides: tuple[Neglect, Neglect] = ("upper_neglect", "lower_neglect")
         vertical = _axis(down, found, sides[::-1] if y_up else sides, alpha)
+        if vertical.coc is not None:
+            coc_vertical = vertical.coc if y_up else 0.0 - vertical.coc  # never a negative zero
     return HitsResult(
         targets=found.size,
         hits=int(found.sum()),
         horizontal=horizontal,
         vertical=vertical,
+        coc_vertical=coc_vertical,
         alpha=float(alpha),
         false_alarms=int(false_alarms),
     )

@@ -192,3 +192,13 @@ def test_a_result_is_small_and_survives_storage():
 def test_bad_input_is_named(changed, message):
     with pytest.raises(ScoringError, match=message):
         score_hits(**{"x": X, "hit": X > 30} | changed)
+
+
+def test_vertical_coc_is_positive_upward_whichever_way_y_runs():
+    x, down = list(range(10)), [0] * 5 + [10] * 5
+    top_row = [1] * 5 + [0] * 5
+    assert score_hits(x, top_row, down).coc_vertical == 1
+    assert score_hits(x, top_row, [-y for y in down], y_up=True).coc_vertical == 1
+    assert score_hits(x, top_row[::-1], down).coc_vertical == -1
+    assert score_hits(x, top_row).coc_vertical is None
+    assert score_hits(x, [0] * 10, down).coc_vertical is None
