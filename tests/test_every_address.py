@@ -53,6 +53,7 @@ WHO_MAY = {
     "administrators": """
         administration: home add_user user reset_password reset_second_factor remove reinstate
         administration: wards add_ward ward settings audit
+        keeping: erase
     """,
 }
 ROLES = {

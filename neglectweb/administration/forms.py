@@ -3,6 +3,9 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.core.exceptions import ValidationError
+from django.forms.utils import flatatt
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 from neglectweb.accounts.forms import USERNAME_INPUT
 from neglectweb.accounts.models import User
@@ -76,11 +79,23 @@ class SettingsForm(forms.ModelForm):
         widgets = {"alpha": forms.RadioSelect}
 
 
+class UserSelect(forms.Widget):
+    """Django's own select draws a template for each option: 100 ms for 500 users."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        users = User.objects.order_by("name").values_list("id", "name", "username")
+        options = format_html_join(
+            "",
+            '<option value="{}"{}>{} ({})</option>',
+            ((pk, " selected" if str(pk) == value else "", *names) for pk, *names in users),
+        )
+        select = '<select name="{}"{}><option value="">Anyone</option>{}</select>'
+        return format_html(select, name, flatatt(attrs or {}), options)
+
+
 class TrailForm(forms.Form):
-    record_number = forms.CharField(label="Patient's record number", required=False, max_length=50)
-    user = forms.ModelChoiceField(
-        User.objects.order_by("name"), required=False, empty_label="Anyone"
-    )
+    record_number = forms.CharField(label="Patient’s record number", required=False, max_length=50)
+    user = forms.UUIDField(required=False, widget=UserSelect)
     kind = forms.ChoiceField(choices=[("", "Any"), *Action.choices], required=False)
     day = DayField(label="On or before", required=False)
     patient = forms.UUIDField(required=False, widget=forms.HiddenInput)

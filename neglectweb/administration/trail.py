@@ -37,19 +37,25 @@ def _matching(wanted: dict[str, Any]) -> QuerySet[Entry]:
     filters = {
         "patient_id__in": _with_duplicates(wanted["patient"]) if wanted["patient"] else None,
         "user": wanted["user"],
-        "action": wanted["kind"],
         "id__lt": wanted["before"],
         "id__lte": _last_id_of(wanted["day"]) if wanted["day"] else None,
     }
-    given = {name: value for name, value in filters.items() if value not in (None, "")}
-    return Entry.objects.filter(**given).order_by("-id")
+    given = {name: value for name, value in filters.items() if value is not None}
+    entries = Entry.objects.filter(**given).order_by("-id")
+    if (kind := wanted["kind"]) and (wanted["patient"] or wanted["user"]):
+        # Put this way round, or SQLite would choose the index of kinds and walk through every read.
+        return entries.exclude(action__in=set(Action.values) - {kind})
+    return entries.filter(action=kind) if kind else entries
 
 
 def _patient_numbered(number: str) -> UUID | None:
-    """From any ward: only the random id leaves this function."""
-    return (
-        Patient.objects.filter(record_key=record_key(number)).values_list("id", flat=True).first()
-    )
+    """From any ward: only the random id leaves this function. An erased patient has only that."""
+    if found := Patient.objects.filter(record_key=record_key(number)).first():
+        return found.id
+    try:
+        return UUID(number)
+    except ValueError:
+        return None
 
 
 @needs(Right.ADMINISTER)

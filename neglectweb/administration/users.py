@@ -1,5 +1,6 @@
 """The pages for users."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 from uuid import UUID
@@ -7,7 +8,6 @@ from uuid import UUID
 from allauth.mfa.models import Authenticator
 from allauth.mfa.utils import is_mfa_enabled
 from django.contrib import messages
-from django.db.models import Exists, OuterRef
 from django.forms import Form
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -60,11 +60,14 @@ STEPS = {
 
 @needs(Right.ADMINISTER)
 def overview(request: Request) -> HttpResponse:
-    users = (
-        User.objects.annotate(has_code=Exists(Authenticator.objects.filter(user=OuterRef("pk"))))
-        .prefetch_related("wards")
-        .order_by("-is_active", "name")
-    )
+    wards = defaultdict(list)
+    for user_id, name in Ward.objects.values_list("staff", "name"):
+        wards[user_id].append(name)
+    with_code = set(Authenticator.objects.values_list("user", flat=True))
+    users = [
+        (user, ", ".join(wards[user.id]), user.id in with_code)
+        for user in User.objects.order_by("-is_active", "name")
+    ]
     context = {"users": users, "has_wards": Ward.objects.exists()}
     return render(request, "administration/users.html", context)
 

@@ -23,6 +23,12 @@ def test_the_database_refuses_to_change_the_trail(patient, statement):
     assert Entry.objects.get().actor == "Carla"
 
 
+def test_the_trail_cannot_be_emptied(transactional_db, patient):
+    with pytest.raises(DatabaseError, match=r"not allowed|syntax error"):  # SQLite has no TRUNCATE
+        connection.cursor().execute("TRUNCATE audit_entry")
+    assert Entry.objects.exists()
+
+
 def test_search_by_record_number_shows_who_looked_and_no_record(office, signed_in, clinician):
     patient = clinic.make_patient(clinician, record_number="AB 007")
     clinic.make_patient(clinician)
@@ -30,9 +36,12 @@ def test_search_by_record_number_shows_who_looked_and_no_record(office, signed_i
     page = office.post(PAGE, {"record_number": "ab007"})
     found = [(e.actor, e.action, e.patient_id) for e in page.context["entries"]]
     assert found == [("Carla", "read", patient.id), ("Carla", "change", patient.id)]
+    assert len(shown(office.get(PAGE, {"patient": patient.id, "kind": "change"}))) == 1
     assert "okafor" not in page.text.lower()
     assert patient.get_absolute_url() not in page.text
     assert shown(office.get(PAGE, {"patient": patient.id}))[0] == "Read the audit trail"
+    by_reference = office.post(PAGE, {"record_number": patient.id})
+    assert shown(by_reference)[-1] == "Added the patient to Stroke unit"
     assert "No patient has this number" in office.post(PAGE, {"record_number": "7"}).text
 
 
@@ -49,6 +58,7 @@ def test_pages_keep_their_search_and_neither_skip_nor_repeat(office, clinician, 
         entry(user, Action.READ, str(n)) for n in range(120) for user in (clinician, outsider)
     )
     page = office.post(PAGE, {"user": clinician.id})
+    assert f'value="{clinician.id}" selected>Carla (carla)' in page.text
     found = shown(page)
     while older := page.context.get("older"):
         entry(clinician, Action.READ, "meanwhile").save()

@@ -27,6 +27,7 @@ def test_a_new_user_gets_in_by_a_link_that_works_once(office, client, ward):
     link = office.post("/administration/users/add/", fields).context["link"]
     client.post(link, NEW_PASSWORD)
     assert "Stroke unit" in client.get("/account/").text
+    assert "<td>Stroke unit</td>" in office.get("/administration/").text
     assert Client().get(link).status_code == 404
     assert trail()[:2] == ["Amal: Added ben as read-only staff", "Amal: Added ben to Stroke unit"]
     again = office.post("/administration/users/add/", fields | {"username": "BEN"})
