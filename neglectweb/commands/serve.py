@@ -68,7 +68,7 @@ def _prepare(address: str, demo: bool) -> list[str]:
     from neglectweb.accounts import links
     from neglectweb.running import startup
 
-    lines = [f"neglectweb is running at {address}/", f"Times are those of {settings.TIME_ZONE}."]
+    lines = [f"neglectweb is running at {address}/", f"Time zone: {settings.TIME_ZONE}"]
     with startup.alone():
         startup.migrate()
         startup.collect_static_files()

@@ -30,6 +30,7 @@ class Formatter(logging.Formatter):
         lines = [f"{self.formatTime(record)} {record.levelname} {record.name}: {message}\n"]
         for cause in reversed(list(causes(error))):
             code = getattr(cause, "sqlstate", None) or getattr(cause, "sqlite_errorname", "")
-            lines += traceback.format_tb(cause.__traceback__)
+            if getattr(record, "status_code", None) != 503:  # an outage would flood the log
+                lines += traceback.format_tb(cause.__traceback__)
             lines.append(f"{type(cause).__module__}.{type(cause).__name__} {code}\n")
         return "".join(lines).rstrip()

@@ -3,6 +3,7 @@
 import fcntl
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 
 from django.conf import settings
 from django.contrib.auth.password_validation import get_default_password_validators
@@ -11,6 +12,8 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.template.loader import get_template
 from django.urls import reverse
+
+from neglectweb import formats
 
 ADVISORY_LOCK = int.from_bytes(b"neglect")
 
@@ -56,6 +59,9 @@ def warm() -> None:
     """Load what each worker's first pages would otherwise wait for."""
     reverse("account_login")  # imports every view
     get_default_password_validators()
+    for module in ("neglectweb.photographs.reading", "neglectweb.printing.render"):
+        import_module(module)
+    formats.read_pasted("1,1", "x,hit")
     templates = settings.ASSETS / "templates"
     for path in templates.rglob("*.html"):
         get_template(path.relative_to(templates).as_posix())
