@@ -5,6 +5,7 @@ from django.utils import timezone
 
 class Action(models.TextChoices):
     READ = "read", "Read"
+    LIST = "list", "Board or search"
     CHANGE = "change", "Change"
     EXPORT = "export", "Export"
     SIGN_IN = "sign_in", "Sign-in"
@@ -24,10 +25,12 @@ class Entry(models.Model):
     what = models.CharField(max_length=300)
     patient_id = models.UUIDField(null=True)  # no foreign key: the entry outlives an erasure
     subject_id = models.UUIDField(null=True)  # the test, session, sheet or user concerned
+    list_id = models.UUIDField(null=True)  # of the patients that a board or a search showed
 
     class Meta:
         indexes = [
             models.Index(fields=["patient_id", "-id"]),
+            models.Index(fields=["list_id", "-id"]),
             models.Index(fields=["user", "-id"]),
             models.Index(fields=["action", "-id"]),
             models.Index(fields=["time"]),
@@ -35,3 +38,20 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         return f"{self.actor}: {self.what}"
+
+
+class Listed(models.Model):
+    """A patient in a list. The same patients are the same list, however often it is shown."""
+
+    FORBIDDEN = Entry.FORBIDDEN
+
+    list_id = models.UUIDField()
+    patient_id = models.UUIDField(db_index=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["list_id", "patient_id"], name="listed_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.patient_id} in {self.list_id}"
