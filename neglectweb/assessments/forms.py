@@ -12,7 +12,7 @@ from neglectweb.assessments.models import Session
 from neglectweb.assessments.writes import KeyAlreadyUsed
 from neglectweb.common.forms import NowOrEarlierField, showing_refusals
 
-SESSION_FIELDS = ("time", "examiner", *Session.CONDITIONS, "note")
+SESSION_FIELDS = Session.DETAILS
 
 
 class SessionForm(forms.Form):

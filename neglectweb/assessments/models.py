@@ -1,5 +1,6 @@
 import uuid
 from functools import cached_property
+from typing import Any
 
 import msgspec
 from django.db import models
@@ -24,6 +25,7 @@ class Session(models.Model):
     """One sitting with a patient, and what may have affected it."""
 
     CONDITIONS = ("field_defect", "glasses", "hand", "cueing", "alertness")
+    DETAILS = ("time", "examiner", *CONDITIONS, "note")
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     patient = models.ForeignKey(Patient, models.PROTECT, related_name="sessions", db_index=False)
@@ -46,6 +48,10 @@ class Session(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("trends:session", args=[self.id])
+
+    @property
+    def details(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.DETAILS}
 
     @property
     def conditions(self) -> list[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """The pages that show a test and a session."""
 
+from typing import Any
 from uuid import UUID
 
 from django.http import Http404, HttpResponse
@@ -17,11 +18,15 @@ def result(request: Request, test_id: UUID, number: int | None = None) -> HttpRe
     if revision is None:
         raise Http404
     patient, kind = test.session.patient, revision.kind
-    context = {
+    # A former revision shows the date and conditions that it had, unless in another's record.
+    former = revision.session
+    then = former if former and former.patient_id == patient.id else test.session
+    context: dict[str, Any] = {
         "patient": patient,
         "test": test,
         "session": test.session,
-        "ward": patient.ward_at(test.session.time),
+        "then": then,
+        "ward": patient.ward_at(then.time),
         "revision": revision,
         "history": history,
         "superseded": revision != history[0],

@@ -11,11 +11,10 @@ from neglectweb.accounts.rights import Request, Right, needs
 from neglectweb.assessments import revisions
 from neglectweb.assessments.access import open_session, open_test
 from neglectweb.assessments.forms import SESSION_FIELDS, SessionForm
-from neglectweb.assessments.models import Test
-from neglectweb.common.forms import MomentField, ReasonField, posted, showing_refusals
+from neglectweb.assessments.models import Session, Test
+from neglectweb.common.forms import ReasonField, posted, showing_refusals
 from neglectweb.common.templatetags.pages import moment
-from neglectweb.patients.forms import OtherPatientForm
-from neglectweb.patients.stays import minute
+from neglectweb.patients.forms import OtherPatientForm, StoredMomentField
 
 EFFECTS = {
     "strike_out": "It will no longer count in the trend or the report, but stays in the record.",
@@ -29,7 +28,7 @@ class ReasonForm(forms.Form):
 
 
 class SessionCorrectionForm(SessionForm):
-    time = MomentField(label="Date and time")  # type: ignore[assignment]
+    time = StoredMomentField(label="Date and time")  # type: ignore[assignment]
     reason = ReasonField("Reason for the correction")
 
 
@@ -60,7 +59,8 @@ def set_status(request: Request, test_id: UUID, step: str) -> HttpResponse:
 @needs(Right.WRITE)
 def move(request: Request, test_id: UUID) -> HttpResponse:
     test = open_test(request.user, test_id, "Opened the form to move a test")
-    form = OtherPatientForm(request.user, posted(request), "Record number of the right patient")
+    label = "Record number of the right patient"
+    form = OtherPatientForm(request.user, test.session.patient, posted(request), label)
     if patient := form.confirmed_patient():
         with showing_refusals(form):
             revisions.move_test(request.user, test.id, patient.id, form.cleaned_data["reason"])
@@ -78,17 +78,15 @@ def move(request: Request, test_id: UUID) -> HttpResponse:
 @needs(Right.WRITE)
 def correct_session(request: Request, session_id: UUID) -> HttpResponse:
     former = open_session(request.user, session_id, "Opened the form to correct a session")
-    initial = forms.model_to_dict(former, SESSION_FIELDS)
-    form = SessionCorrectionForm(posted(request), initial=initial)
+    form = SessionCorrectionForm(posted(request), initial=former.details)
+    form.fields["time"].initial = former.time
     form.order_fields(SESSION_FIELDS)
     form.fields["examiner"].help_text = ""
     if form.is_valid():
-        session = form.new_session(request.user)
-        session.examiner = form.cleaned_data["examiner"]
-        if session.time == minute(former.time):
-            session.time = former.time
+        session = Session(**{name: form.cleaned_data[name] for name in SESSION_FIELDS})
         with showing_refusals(form):
             revisions.correct_session(request.user, former, session, form.cleaned_data["reason"])
             return redirect(session)
     context = {"title": "Correct the session", "lead": "This applies to all of its tests."}
+    context["back"] = former.get_absolute_url()
     return render(request, "forms/page.html", context | {"form": form, "patient": former.patient})

@@ -1,7 +1,5 @@
 """Putting right a test that was filed wrongly. Each step adds a revision; nothing is lost."""
 
-import copy
-import uuid
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
@@ -40,12 +38,13 @@ def move_test(user: User, test_id: UUID, patient_id: UUID, reason: str) -> None:
     test = lock_test(user, test_id)
     if test.session.patient_id == patient_id:
         raise ValidationError("The test is already in this patient's record.")
+    if test.session.patient_id != from_id:
+        raise ValidationError("Someone else has just moved this test. Open it again.")
     former = test.session
     # Tests that are moved one by one stay together, in the same sitting.
-    session = locked[patient_id].sessions.filter(time=former.time, tests__isnull=False).first()
+    session = locked[patient_id].sessions.filter(**former.details, tests__isnull=False).first()
     if session is None:
-        session = copy.copy(former)
-        session.id, session._state.adding = uuid.uuid4(), True
+        session = Session(**former.details)
         file_session(session, locked[patient_id])
     add_revision(user, test, Step.MOVED, reason, session=session)
     detail = f"{test.current.label}, of {moment(former.time)}."
@@ -58,7 +57,9 @@ def correct_session(user: User, former: Session, session: Session, reason: str) 
     patient = lock_patient(user, former.patient_id)
     tests = list(former.tests.select_related("session", "current"))
     if not tests:
-        raise ValidationError("Someone else has just corrected this session. Open it again.")
+        raise ValidationError("This session has been corrected since you opened it. Open it again.")
+    if session.details == former.details:
+        raise ValidationError("Nothing has been changed.")
     file_session(session, patient)
     for test in tests:
         add_revision(user, test, Step.SESSION_CORRECTED, reason, session=session)

@@ -92,19 +92,33 @@ class CorrectedRowsForm(RowsForm):
         up = isinstance(responses, HitResponses) and responses.y_up
         initial |= {"rows": _rows(responses), "y_runs": "up" if up else "down"}
         super().__init__(data, initial=initial | {"seen": revision.number})
-        self.former = responses
+        self.former, self.revision = responses, revision
+
+    def entry(self) -> Entry:
+        """It is still that sheet while the task and the positions are the same."""
+        entry = super().entry()
+        same = (entry.task, _places(self.responses)) == (self.revision.task, _places(self.former))
+        return replace(entry, sheet=self.revision.sheet) if same else entry
 
     def amended(self, responses: Responses) -> Responses:
         """Keep what rows cannot say: gap figures, false alarms, repeats and taps."""
         former = self.former
         if not (isinstance(former, HitResponses) and isinstance(responses, HitResponses)):
             return responses
-        if (former.x, former.y) == (responses.x, responses.y):
+        if _places(former) == _places(responses):
+            if former.hit != responses.hit:  # the taps on screen would now contradict the score
+                former = replace(former, taps=None, tap_radius=None)
             return replace(former, hit=responses.hit, y_up=responses.y_up)
         if former.gaps or former.false_alarms or former.repeats or former.taps:
             problem = "This test has other marks on the same sheet, so only its hits can change."
             raise forms.ValidationError({"rows": problem})
         return responses
+
+
+def _places(responses: Responses) -> object:
+    if isinstance(responses, BisectionResponses):
+        return responses.left, responses.right
+    return responses.x, responses.y
 
 
 def _rows(responses: Responses) -> str:

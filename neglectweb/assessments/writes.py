@@ -85,13 +85,15 @@ def save_test(user: User, patient_id: UUID, session: Session, entry: Entry, key:
     with transaction.atomic():
         patient = lock_patient(user, patient_id)
         if first := Revision.objects.filter(test=key, number=1).first():
-            same = all(getattr(first, f) == fields[f] for f in ("responses_json", "not_testable"))
+            entered = ("task", "responses_json", "not_testable")
+            same = all(getattr(first, name) == fields[name] for name in entered)
             if same and first.test.session.patient_id == patient.id:
                 return first.test
             raise KeyAlreadyUsed(
                 "This form has already saved a test, with other responses. Save again to store "
                 "these as a further test, or open the saved result and correct it."
             )
+        session = _as_corrected(session, patient)
         file_session(session, patient)
         _keep(entry.source)
         revision = Revision(
@@ -114,6 +116,8 @@ def correct_test(user: User, test_id: UUID, entry: Entry, reason: str, seen: int
         if resent and all(getattr(last, name) == value for name, value in fields.items()):
             return test
         check_unchanged(test, seen)
+        if last.status == Status.STRUCK_OUT:
+            raise ValidationError("This test is struck out. Reinstate it before you correct it.")
         _keep(entry.source)
         source_id = entry.source.id if entry.source else last.source_id
         add_revision(user, test, Step.CORRECTED, reason, source_id=source_id, **fields)
@@ -165,6 +169,14 @@ def file_session(session: Session, patient: Patient) -> None:
         raise ValidationError(f"The session's date, {day(session.time)}, is before birth.")
     session.patient = patient
     session.save(force_insert=True)
+
+
+def _as_corrected(session: Session, patient: Patient) -> Session:
+    """A session that was corrected while a test was being added to it has been replaced."""
+    if session._state.adding or session.tests.exists():
+        return session
+    moved_on = Test.objects.filter(session__patient=patient, revisions__session=session).first()
+    return moved_on.session if moved_on else session
 
 
 def _keep(source: StoredFile | None) -> None:

@@ -1,4 +1,5 @@
 from dataclasses import fields
+from datetime import datetime
 from typing import Any
 
 from django import forms
@@ -9,7 +10,7 @@ from neglectweb.common.forms import DayField, MomentField, NowOrEarlierField, Re
 from neglectweb.patients.access import visible_patients, with_record_number
 from neglectweb.patients.models import LesionSide, Patient, Ward
 from neglectweb.patients.stays import Move
-from neglectweb.patients.writes import Details
+from neglectweb.patients.writes import Details, check_dates
 
 
 class DetailsForm(forms.Form):
@@ -19,6 +20,9 @@ class DetailsForm(forms.Form):
     birth_date = DayField(label="Date of birth")
     onset_date = DayField(label="Date of stroke, if known", required=False)
     lesion_side = forms.ChoiceField(label="Side of lesion", choices=LesionSide, required=False)
+
+    def clean(self) -> None:
+        check_dates(self.cleaned_data.get("birth_date"), self.cleaned_data.get("onset_date"))
 
     def details(self) -> Details:
         return Details(**{field.name: self.cleaned_data[field.name] for field in fields(Details)})
@@ -72,6 +76,16 @@ class DischargeForm(forms.Form):
     time = NowOrEarlierField("When")
 
 
+class StoredMomentField(MomentField):
+    """Left as it was, it gives `initial` back exactly: with its seconds, and also from the hour
+    that the clocks repeat, which could not be typed."""
+
+    def clean(self, value: Any) -> datetime | None:
+        if self.initial and value == self.widget.format_value(self.prepare_value(self.initial)):
+            return self.initial
+        return super().clean(value)
+
+
 class StaysForm(forms.Form):
     """A row for each move, and two spare ones."""
 
@@ -91,10 +105,13 @@ class StaysForm(forms.Form):
             self.fields[f"ward_{i}"] = forms.ChoiceField(
                 label=f"Move {i + 1}, to", choices=choices, required=False
             )
-            self.fields[f"time_{i}"] = MomentField(label=f"Move {i + 1}, when", required=False)
+            self.fields[f"time_{i}"] = StoredMomentField(
+                label=f"Move {i + 1}, when",
+                required=False,
+                initial=moves[i].time if i < len(moves) else None,
+            )
         for i, move in enumerate(moves):
             self.initial[f"ward_{i}"] = move.ward.pk if move.ward else self.DISCHARGED
-            self.initial[f"time_{i}"] = move.time
 
     def rows(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
         return [(self[f"ward_{i}"], self[f"time_{i}"]) for i in range(self.row_count)]
@@ -116,19 +133,22 @@ class OtherPatientForm(forms.Form):
     reason = ReasonField()
     confirmed = forms.UUIDField(required=False, widget=forms.HiddenInput)
 
-    def __init__(self, user: User, data: Any, label: str) -> None:
+    def __init__(self, user: User, patient: Patient, data: Any, label: str) -> None:
         super().__init__(data)
-        self.user = user
+        self.user, self.patient = user, patient
         self.other: Patient | None = None
         self.fields["record_number"].label = label
 
     def clean_record_number(self) -> str:
         number = self.cleaned_data["record_number"]
-        self.other = visible_patients(self.user).filter(pk__in=with_record_number(number)).first()
-        if self.other is None:
+        other = visible_patients(self.user).filter(pk__in=with_record_number(number)).first()
+        if other is None:
             raise forms.ValidationError("No patient of your wards has this record number.")
-        record(self.user, Action.READ, "Looked up the patient by record number", self.other.id)
-        return number
+        if other == self.patient:
+            raise forms.ValidationError("This number already belongs to the patient shown above.")
+        record(self.user, Action.READ, "Looked up the patient by record number", other.id)
+        self.other = other
+        return str(number)
 
     def confirmed_patient(self) -> Patient | None:
         if self.is_valid() and self.other and self.cleaned_data["confirmed"] == self.other.id:

@@ -8,7 +8,7 @@ from uuid import UUID
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import ManyToOneRel, Q
 from django.utils import timezone
 
 from neglectweb.accounts.models import User
@@ -40,9 +40,13 @@ def likely_duplicates(user: User, details: Details) -> tuple[list[Patient], bool
         *own.filter(same_name | same_number if given else same_number)[:5],
         *(p for p in own.filter(birth_date__in=born) if _names_alike(p, (family, given))),
     }
-    # Of other wards' patients, only what the user has already typed in full can be confirmed.
+    # Of other wards' patients, only what the user has already typed in full can be confirmed. With
+    # a number in use no one is added, so a birth date could be guessed there without end or trace.
     others = Patient.objects.filter(merged_into=None).exclude(pk__in=own)
-    elsewhere = others.filter(same_number | same_name & Q(birth_date=details.birth_date))
+    taken = with_record_number(details.record_number).exists()
+    elsewhere = others.filter(
+        same_number if taken else same_name & Q(birth_date=details.birth_date)
+    )
     return sorted(visible, key=str), elsewhere.exists()
 
 
@@ -66,14 +70,24 @@ def take_over(
                 "Too many tries. Wait an hour, or ask the patient's ward to transfer them."
             )
         matches = with_record_number(record_number).filter(birth_date=birth_date)
-        if patient := matches.select_for_update().first():
-            stay = patient.current_stay
-            if not (stay and stay.ward == ward):
-                stays.add_move(user, patient, Move(time, ward))
-                amend(user, patient, "Took over the patient", f"To {ward}.", reason)
+        patient = matches.select_for_update().first()
+        if patient is None:
+            record(user, Action.READ, FAILED)
+            refusal = ValidationError(
+                "No patient has both this record number and this date of birth."
+            )
+        elif (stay := patient.current_stay) and stay.ward == ward:
             return patient
-        record(user, Action.READ, FAILED)
-    raise ValidationError("No patient has both this record number and this date of birth.")
+        else:
+            try:
+                stays.add_move(user, patient, Move(time, ward))
+            except ValidationError as error:  # it tells that the patient exists, so it is audited
+                record(user, Action.READ, "Tried to take over the patient", patient.id)
+                refusal = error
+            else:
+                amend(user, patient, "Took over the patient", f"To {ward}.", reason)
+                return patient
+    raise refusal  # only now, so that the audit entry is kept
 
 
 @transaction.atomic
@@ -91,9 +105,10 @@ def merge(user: User, kept_id: UUID, duplicate_id: UUID, reason: str) -> Patient
         f"{stays.in_words(stays.moves(duplicate.stay_list))}."
     )
     duplicate.stays.all().delete()
-    for relation in Patient._meta.related_objects:
-        name = relation.field.name
-        relation.field.model._default_manager.filter(**{name: duplicate}).update(**{name: kept})
+    for relation in Patient._meta.get_fields(include_hidden=True):
+        if isinstance(relation, ManyToOneRel):
+            rows, name = relation.field.model._default_manager, relation.field.name
+            rows.filter(**{name: duplicate}).update(**{name: kept})
     for name in ("family_name", "given_name", "birth_date", "onset_date", "lesion_side"):
         setattr(kept, name, getattr(kept, name) or getattr(duplicate, name))
     kept.save()

@@ -41,10 +41,6 @@ def in_words(listed: Iterable[Move]) -> str:
     return "; ".join(map(str, listed))
 
 
-def minute(time: datetime) -> datetime:
-    return time.replace(second=0, microsecond=0)
-
-
 @transaction.atomic
 def admit(user: User, patient_id: UUID, ward: Ward, time: datetime) -> None:
     patient = lock_patient(user, patient_id)
@@ -75,7 +71,7 @@ def add_move(user: User, patient: Patient, move: Move) -> None:
             f"The patient is already {f'on {last.ward}' if last.ward else 'discharged'}."
         )
     # Typed times have no seconds, so the same minute as the last move counts as after it.
-    if move.time < minute(last.time):
+    if move.time < last.time.replace(second=0, microsecond=0):
         raise ValidationError(
             f"That is before the patient's last move, on {moment(last.time)}. To change an "
             "earlier part of the record, use “Correct the stays”."
@@ -98,9 +94,7 @@ def correct_stays(user: User, patient_id: UUID, listed: list[Move], reason: str,
             f"Someone else has just changed this record. The stays are now: {in_words(before)}. "
             "Save again to replace them with yours."
         )
-    # An untouched row comes back without its seconds.
-    exact = {Move(minute(move.time), move.ward): move for move in before}
-    listed = sorted((exact.get(move, move) for move in listed), key=lambda move: move.time)
+    listed = sorted(listed, key=lambda move: move.time)
     if listed == before:
         raise ValidationError("Nothing has been changed.")
     if not listed or listed[0].ward is None:

@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from neglectweb.accounts.rights import Request, Right, needs
-from neglectweb.audit.trail import Action, record
+from neglectweb.audit.trail import Action, record, record_list
 from neglectweb.common.forms import posted, showing_refusals
 from neglectweb.patients import identity, stays
 from neglectweb.patients.access import (
@@ -41,7 +41,7 @@ def search(request: Request) -> HttpResponse:
     for patient in found:
         patient.stay_list = list(patient.stays.all())
     if text:
-        record(request.user, Action.READ, "Searched for a patient")
+        record_list(request.user, "Searched for a patient", [p.id for p in found[:MOST_FOUND]])
     context = {"text": text, "found": found[:MOST_FOUND], "more": len(found) > MOST_FOUND}
     return render(request, "patients/search.html", context)
 
@@ -130,7 +130,8 @@ def correct_stays(request: Request, patient_id: UUID) -> HttpResponse:
 @needs(Right.WRITE)
 def merge(request: Request, patient_id: UUID) -> HttpResponse:
     patient = open_patient(request.user, patient_id, "Opened the form to merge")
-    form = OtherPatientForm(request.user, posted(request), "Record number of the duplicate")
+    label = "Record number of the duplicate"
+    form = OtherPatientForm(request.user, patient, posted(request), label)
     if duplicate := form.confirmed_patient():
         with showing_refusals(form):
             identity.merge(request.user, patient.id, duplicate.id, form.cleaned_data["reason"])

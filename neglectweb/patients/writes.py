@@ -64,10 +64,14 @@ def amend(user: User, patient: Patient, what: str, detail: str, reason: str = ""
     record(user, Action.CHANGE, what, patient.id)
 
 
+def check_dates(birth: date | None, onset: date | None) -> None:
+    if birth and onset and onset < birth:
+        raise ValidationError({"onset_date": "The stroke cannot be before the date of birth."})
+
+
 def _save(patient: Patient) -> None:
     patient.clean_fields(exclude=["record_key", "search_text", "merged_into"])
-    if patient.birth_date and patient.onset_date and patient.onset_date < patient.birth_date:
-        raise ValidationError({"onset_date": "The stroke cannot be before the date of birth."})
+    check_dates(patient.birth_date, patient.onset_date)
     try:
         with transaction.atomic():
             patient.save()

@@ -1,16 +1,22 @@
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from datetime import UTC, datetime
 
 import pytest
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
+from neglectweb.assessments import revisions
 from neglectweb.assessments.access import counted_tests
 from neglectweb.assessments.models import Revision, Session, Test
 from neglectweb.assessments.writes import Entry, KeyAlreadyUsed, correct_test, save_test
 from neglectweb.audit.models import Entry as AuditEntry
 from neglectweb.common.models import SiteSettings
+from neglectweb.printing.forms import Form
+from neglectweb.responses import Tap
+from neglectweb.sheets.generated import sheet_for
 from tests import clinic
 
 
@@ -121,3 +127,58 @@ def test_a_corrected_session_shows_its_former_date(signed_in, clinician, patient
     page = signed_in.get(test.get_absolute_url()).text
     assert "Then dated" in page
     assert "Needed but not worn" in page
+    assert "Needed but not worn" not in signed_in.get(f"/tests/{test.id}/revisions/1/").text
+
+
+def test_a_test_begun_before_its_session_was_corrected_joins_the_corrected_one(clinician, patient):
+    former = clinic.make_test(clinician, patient).session
+    corrected = Session(time=clinic.days_ago(6))
+    revisions.correct_session(clinician, former, corrected, "Entered late")
+    assert clinic.make_test(clinician, patient, session=former).session == corrected
+
+
+def test_a_session_in_the_hour_that_the_clocks_repeat_can_be_corrected(
+    signed_in, clinician, patient, settings
+):
+    settings.TIME_ZONE = "Europe/London"
+    time = datetime(2025, 10, 26, 1, 30, 20, tzinfo=UTC)
+    test = clinic.make_test(clinician, patient, session=Session(time=time))
+    address = f"/sessions/{test.session_id}/correct/"
+    data = {"time": "2025-10-26T01:30", "reason": "Forgot"}
+    assert "Nothing has been changed" in signed_in.post(address, data).text
+    assert signed_in.post(address, data | {"hand": "left"}).status_code == 302
+    assert Test.objects.get().session.time == time
+
+
+def test_a_moved_test_keeps_its_conditions_beside_a_session_of_the_same_minute(clinician, patient):
+    other = clinic.make_test(clinician, clinic.make_patient(clinician)).session
+    test = clinic.make_test(clinician, patient, session=Session(time=other.time, cueing="given"))
+    revisions.move_test(clinician, test.id, other.patient_id, "Wrong bed")
+    assert Test.objects.get(pk=test.id).session.cueing == "given"
+
+
+def test_a_used_key_with_another_task_is_not_silently_dropped(clinician, patient):
+    test = clinic.make_test(clinician, patient, not_testable="Declined")
+    entry = Entry("bisection", not_testable="Declined")
+    with pytest.raises(KeyAlreadyUsed):
+        save_test(clinician, patient.id, test.session, entry, test.id)
+
+
+def test_a_correction_does_not_reinstate(clinician, patient):
+    test = clinic.make_test(clinician, patient)
+    revisions.strike_out(clinician, test.id, "Was cued", 1)
+    with pytest.raises(ValidationError, match="struck out"):
+        correct_test(clinician, test.id, Entry("cancellation", clinic.hits(2)), "Miscounted", 2)
+
+
+def test_retyping_keeps_the_sheet_and_drops_taps_that_it_contradicts(signed_in, clinician, patient):
+    sheet = sheet_for(Form("letters", 1))
+    tapped = replace(clinic.hits(), taps=(Tap(900, 220, 0),), tap_radius=9)
+    test = clinic.make_test(clinician, patient, tapped, sheet=sheet, medium="screen")
+    address = f"/tests/{test.id}/retype/"
+    data = signed_in.get(address).context["form"].initial | {"reason": "The tap was not taken"}
+    data["rows"] = data["rows"].replace("\n0, 0, 0", "\n0, 0, 1")
+    data["checked"] = signed_in.post(address, data).context["form"].fingerprint()
+    signed_in.post(address, data)
+    now = Test.objects.get().current
+    assert (now.result.hits, now.sheet, now.result.search) == (41, sheet, None)

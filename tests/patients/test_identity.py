@@ -7,6 +7,7 @@ from neglectweb.audit.models import Entry
 from neglectweb.patients import identity, stays
 from neglectweb.patients.access import search_patients, visible_patients
 from neglectweb.patients.models import Patient
+from neglectweb.photographs.models import Photograph
 from tests import clinic
 from tests.clinic import days_ago
 
@@ -101,3 +102,35 @@ def test_a_patient_of_another_ward_cannot_be_merged(signed_in, outsider, patient
     data = {"record_number": hidden.record_number, "reason": "?", "confirmed": hidden.id}
     assert "No patient of your wards" in signed_in.post(f"/patients/{patient.id}/merge/", data).text
     assert visible_patients(outsider).get() == hidden
+
+
+@pytest.mark.parametrize("refused", [{"record_number": "MINE"}, {"onset_date": "1900-01-01"}])
+def test_a_form_that_adds_no_one_cannot_confirm_a_birth_date(
+    signed_in, clinician, ward, outsider, refused
+):
+    clinic.make_patient(outsider)
+    clinic.make_patient(clinician, record_number="MINE", family_name="Lind", given_name="Bo")
+    data = {"family_name": "Okafor", "given_name": "Ada", "birth_date": "1950-03-04"}
+    data |= {"record_number": "NEW", "ward": ward.id}
+    assert "that you cannot see" in signed_in.post("/patients/add/", data).text
+    assert "that you cannot see" not in signed_in.post("/patients/add/", data | refused).text
+
+
+def test_a_take_over_that_is_refused_for_its_time_is_audited(clinician, ward, outsider):
+    theirs = clinic.make_patient(outsider)
+    with pytest.raises(ValidationError, match="last move"):
+        identity.take_over(
+            clinician, theirs.record_number, theirs.birth_date, ward, clinic.days_ago(99), "Here"
+        )
+    assert Entry.objects.filter(user=clinician, patient_id=theirs.id).exists()
+
+
+def test_a_merge_brings_along_what_is_waiting_to_be_saved(signed_in, clinician, patient):
+    duplicate = clinic.make_patient(clinician)
+    Photograph.objects.create(user=clinician, patient=duplicate)
+    data = {"record_number": duplicate.record_number, "reason": "Same", "confirmed": duplicate.id}
+    signed_in.post(f"/patients/{patient.id}/merge/", data)
+    assert Photograph.objects.get().patient == patient
+    again = signed_in.post(f"/patients/{patient.id}/merge/", data).text
+    assert "already belongs" in again
+    assert "Yes, merge" not in again

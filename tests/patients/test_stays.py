@@ -1,6 +1,7 @@
 import contextlib
 import random
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
 from itertools import pairwise
 
 import pytest
@@ -83,3 +84,14 @@ def test_stays_never_overlap_under_concurrent_edits(clinician, ward, patient):
     patient = Patient.objects.get()
     assert patient.version == 1 + accepted > 5
     assert all(a.end is not None and a.end <= b.start for a, b in pairwise(patient.stay_list))
+
+
+def test_a_move_in_the_hour_that_the_clocks_repeat_does_not_block_a_correction(
+    signed_in, ward, patient, settings
+):
+    settings.TIME_ZONE = "Europe/London"
+    patient.stays.update(start=(start := datetime(2025, 10, 26, 1, 30, 20, tzinfo=UTC)))
+    data = {"ward_0": ward.id, "time_0": "2025-10-26T01:30", "version": 1, "reason": "Missed"}
+    data |= {"ward_1": "discharged", "time_1": "2025-11-02T10:00"}
+    assert signed_in.post(f"/patients/{patient.id}/stays/", data).status_code == 302
+    assert patient.stays.get().start == start
