@@ -38,17 +38,25 @@ def align(grey: np.ndarray, blank: Blank, placing: Placing) -> Alignment:
     parts = np.vstack([_landmarks(blank, figure) for figure in figures])
 
     shifts = project(np.linalg.inv(homography), placing.blots) - placing.figures
-    bend = _Bend(placing.figures, shifts, np.ones(len(shifts)), noise=0.8 * MM)
-    for zoom, reach, boxes in ((0.5, 4, wholes), (0.5, 2, parts), (1, 0.8, parts)):
+    bend = _Bend(placing.figures, shifts, np.full(len(shifts), 0.8), noise=0.5 * MM)
+    for zoom, reach, boxes in (
+        (0.5, 4, wholes),
+        (0.5, 3, parts),
+        (0.5, 1.5, parts),
+        (1, 0.8, parts),
+    ):
         straight = _sample(grey, _source(homography, bend, blank.size, zoom), px_per_mm / zoom)
         seen = darkness(straight, bare_paper(straight, zoom * (blank.thickest + 3 * MM)))
         printed = cv2.GaussianBlur(shrink(blank.print, zoom), None, 0.8)
+        # A bold pen must not outweigh thin print.
+        on_print = seen[printed > 0.5 * printed.max()]
+        seen = np.minimum(seen, max(1.2 * np.percentile(on_print, 70), 0.2))
         offsets, likeness = _match(
             seen, printed, np.rint(boxes * zoom).astype(int), round(reach * MM * zoom)
         )
         points = boxes[:, :2] + boxes[:, 2:] / 2
         shifts = offsets / zoom + bend(points + offsets / zoom)
-        bend = _Bend(points, shifts, np.clip(likeness, 0.02, 1) ** 4, noise=0.35 / zoom**2)
+        bend = _Bend(points, shifts, likeness, noise=0.35 / zoom**2)
     return Alignment(
         source=_source(homography, bend, blank.size, 1),
         px_per_mm=px_per_mm,
@@ -60,8 +68,18 @@ def align(grey: np.ndarray, blank: Blank, placing: Placing) -> Alignment:
 
 def _landmarks(blank: Blank, figure: int) -> np.ndarray:
     """The figure's box; or for a long line, which can slide along itself, boxes at its ends."""
+    x, y, width, height = box = blank.boxes[figure]
     if blank.radii[figure] < 10 * MM:
-        return blank.boxes[[figure]]
+        if blank.radii[figure] < 4.5 * MM or len(blank.boxes) > 80:
+            return box[None]
+        width, height = width / 2, height / 2  # a few large figures: their halves show stretch
+        return np.array(
+            [
+                box,
+                *((left, y, width, 2 * height) for left in (x, x + width)),
+                *((x, top, 2 * width, height) for top in (y, y + height)),
+            ]
+        )
     corners = blank.outlines[figure].reshape(-1, 2)
     apart = np.linalg.norm(corners[:, None] - corners, axis=2)
     ends = corners[list(np.unravel_index(apart.argmax(), apart.shape))]
@@ -72,9 +90,11 @@ class _Bend:
     """A smooth field through noisy shifts: a Gaussian process that learns to ignore outliers."""
 
     def __init__(
-        self, points: np.ndarray, shifts: np.ndarray, trust: np.ndarray, noise: float
+        self, points: np.ndarray, shifts: np.ndarray, likeness: np.ndarray, noise: float
     ) -> None:
         self.points = points
+        # A figure that matches closely is believed even where the page curls sharply away.
+        trust, certain = np.clip(likeness, 0.02, 1) ** 4, likeness > 0.9
         covariance = self._covariance(points)
         doubt = np.ones(len(points))
         for _ in range(4):
@@ -84,7 +104,7 @@ class _Bend:
             surprise = np.linalg.norm(self.weights, axis=1) / np.diag(inverse)
             self.roughness = float(np.median(surprise))
             doubt = 1 + (surprise / (2.5 * max(self.roughness, noise))) ** 4
-            doubt = np.minimum(doubt, 1e6)
+            doubt = np.minimum(doubt, np.where(certain, 6, 1e6))
 
     def __call__(self, points: np.ndarray) -> np.ndarray:
         return self._covariance(points) @ self.weights

@@ -9,7 +9,7 @@ from PIL import Image
 
 from neglectweb.layouts import TargetLayout
 from neglectweb.scans.corners import Corners, find_corners
-from neglectweb.scans.light import bare_paper, darkness, shrink
+from neglectweb.scans.light import bare_paper, darkness, shrink, square
 
 LONGEST = 1800  # pixels: every sheet is compared at this size
 MM = LONGEST / 297  # pixels in a millimetre, taking the sheet for A4
@@ -20,6 +20,7 @@ class Blank:
     """A figure is any separate piece of print. Arrays with a row for each share one order."""
 
     print: np.ndarray  # darkness, from 0 to 1
+    coloured: np.ndarray  # on or beside print that is not black or grey
     labels: np.ndarray  # for each pixel, its figure or -1
     outlines: list[np.ndarray]  # convex
     centres: np.ndarray
@@ -46,9 +47,13 @@ class Blank:
 
 
 def prepare(picture: Image.Image, layout: TargetLayout) -> Blank:
-    grey = shrink(np.asarray(picture.convert("L")), LONGEST / max(picture.size))
+    colour = shrink(np.asarray(picture.convert("RGB")), LONGEST / max(picture.size))
+    grey = cv2.transform(colour, np.full((1, 3), 1 / 3))
+    red, green, blue = cv2.split(colour)
+    tint = grey - cv2.min(cv2.min(red, green), blue)
     printed = darkness(grey, bare_paper(grey, 25 * MM))
     printed[printed < 0.06] = 0  # a blank that was itself scanned is not quite white
+    coloured = (tint > 15) & (printed > 0.1)
     scale = np.array(grey.shape[::-1]) / (layout.width, layout.height)
     positions = np.array([(item.x, item.y) for item in layout.items]) * scale
 
@@ -70,6 +75,7 @@ def prepare(picture: Image.Image, layout: TargetLayout) -> Blank:
     low, high = positions.min(0) - 3 * MM, positions.max(0) + 3 * MM
     return Blank(
         print=printed,
+        coloured=cv2.dilate(coloured.view(np.uint8), square(2 * MM)).view(bool),
         labels=labels,
         outlines=outlines,
         centres=centres,

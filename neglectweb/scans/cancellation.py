@@ -18,7 +18,8 @@ from neglectweb.scans.marks import find_claims, pen_strength
 from neglectweb.scans.refusal import RefusalError
 from neglectweb.scans.shades import MAX_THRESHOLD, MIN_PX_PER_MM
 
-MAX_BLUR = 0.88
+MAX_BLUR_MM = 0.75
+MAX_BLUR_MM_FAINT = 0.5  # unless the pen is bold
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,8 @@ def read_sheet(
     ink = find_ink(straight, blank)
     _check_quality(fit, ink, blank)
     claims = find_claims(ink, blank)
+    if ink.blur > MAX_BLUR_MM_FAINT and pen_strength(claims) < 3.5:
+        raise RefusalError("too_poor")
     doubtful = _doubtful_omissions(ink, in_view, claims, blank)
     demonstration = np.array([(item.x, item.y) for item in layout.demonstration]).reshape(-1, 2)
     return SheetReading(
@@ -109,17 +112,17 @@ def _best_fits(fits: list[Alignment]) -> list[Alignment]:
     fits = [fit for fit in fits if fit.likeness.mean() > best - 0.04]
     # A sheet drawn by hand to be symmetric never quite is: its mirror image fits more roughly.
     smoothest = min(fit.roughness for fit in fits)
-    return [fit for fit in fits if fit.roughness < 1.6 * smoothest + 0.1]
+    return [fit for fit in fits if fit.roughness < 1.5 * smoothest + 0.06]
 
 
 def _check_quality(fit: Alignment, ink: Ink, blank: Blank) -> None:
-    if fit.px_per_mm < MIN_PX_PER_MM or ink.threshold > MAX_THRESHOLD or ink.blur > MAX_BLUR:
+    if fit.px_per_mm < MIN_PX_PER_MM or ink.threshold > MAX_THRESHOLD or ink.blur > MAX_BLUR_MM:
         raise RefusalError("too_poor")
     gone = (ink.missing > 0.5) | (ink.contrast < 0.45)
     altered = (ink.missing > 0.08) & ~gone & (ink.contrast > 0.6)
     if altered[blank.in_field].mean() > 0.2:  # the right places, but other figures in them
         raise RefusalError("other_sheet")
-    under = np.array([ink.blots[blank.window(f, MM)].mean() > 0.5 for f in range(len(gone))])
+    under = np.array([ink.objects[blank.window(f, 0)].mean() > 0.4 for f in range(len(gone))])
     _refuse_unseen("covered", gone | under, blank)
 
 
@@ -138,11 +141,16 @@ def _doubtful_omissions(
 ) -> np.ndarray:
     """The items on which a mark could have been there and not shown."""
     strength = pen_strength(claims)
-    if strength < 1.25:
+    inked, clear = (
+        {c.figure for c in claims if c.marked and blank.is_item[c.figure] and (c.sure or not sure)}
+        for sure in (False, True)
+    )
+    if strength < 1.25 or len(inked - clear) > max(5, 0.3 * len(inked)):  # most marks barely show
         return np.ones(len(blank.items), bool)
     spoilt = (ink.missing > 0.25) | (ink.contrast < (0.8 if strength < 4 else 0.6))
     away = np.linalg.norm(blank.centres[blank.items, None] - blank.centres[spoilt], axis=2)
     near_spoilt = (away < blank.radii[blank.items, None] + 9 * MM).any(1)
+    in_view = in_view & ~ink.objects
     cut = [not in_view[blank.window(figure, 2.5 * MM)].all() for figure in blank.items]
     # Broad, pale ink covers the figure and little else, where a shadow goes on.
     on, around = (

@@ -7,51 +7,62 @@ import numpy as np
 
 from neglectweb.scans.blank import MM, Blank
 from neglectweb.scans.light import disc, shrink, square
+from neglectweb.scans.optics import Optics
 from neglectweb.scans.shades import Shades
-
-KERNEL = 8  # pixels: the reach of the camera's blur
 
 
 @dataclass(frozen=True)
 class Ink:
     pen: np.ndarray  # each pixel's excess darkness, in units of the least that is surely not noise
     hidden: np.ndarray  # on or beside print, where a pen would not show
-    blots: np.ndarray  # dark and too broad for a pen: an object on the page, or a scribble
-    smudges: np.ndarray  # paler: a narrow shadow, a stain, or shading with a pencil
+    by_print: np.ndarray  # where print that is slightly out of place would look like ink
+    objects: np.ndarray  # dark things that lie on the page, such as a pen
+    smudges: np.ndarray  # too broad for a pen: a narrow shadow, a stain, or heavy shading
     overdrawn: np.ndarray  # figures whose own print looks altered, as by a stroke along it
     contrast: np.ndarray  # of each figure, against the usual one
     missing: np.ndarray  # the share of each figure that is not there
     threshold: float  # the darkness that is one unit of `pen`, on bare paper
-    blur: float  # the share of a fine line's contrast that the camera loses
+    blur: float  # as the SD of a Gaussian, in mm
 
 
 def find_ink(straight: np.ndarray, blank: Blank) -> Ink:
     shades = Shades(straight, cv2.dilate(blank.print, disc(1.6 * MM)) == 0, blank.thickest)
-    kernel = _camera_kernel(blank.print, shades.grey)
-    expected = cv2.filter2D(blank.print, -1, kernel)
+    shades.tint[blank.coloured] = 0
+    optics = Optics(blank.print, shades.grey)
+    expected = cv2.filter2D(blank.print, -1, optics.kernel())
     contrast, missing = _presence(shades.grey, expected, blank)
     expected = np.maximum(_fit_locally(expected, shades.grey), 0)
     excess, broad, threshold = shades.beyond(expected)
     limit = cv2.max(threshold, _misfit(excess, expected))
-    blots = _opened(broad > 0.3, 4 * MM)
-    pen = excess / limit * ~blots
+    objects = _objects(shades)
+    pen = excess / limit * ~objects
     edge = round(1.2 * MM)  # the page's own edge, and the desk
     pen[:edge] = pen[-edge:] = pen[:, :edge] = pen[:, -edge:] = 0
     return Ink(
         pen=pen,
         hidden=(expected > 0.2) | (limit > np.maximum(0.08, 1.5 * threshold)),
-        blots=blots,
-        smudges=_opened(broad > np.maximum(0.1, 2 * threshold), 1.5 * MM),
+        by_print=cv2.dilate((blank.labels >= 0).view(np.uint8), disc(2.2 * MM)).view(bool),
+        objects=objects,
+        smudges=_opened((broad > np.maximum(0.1, 2 * threshold)) & (expected < 0.2), 1.5 * MM),
         overdrawn=_overdrawn(excess, shades, blank),
         contrast=contrast,
         missing=missing,
         threshold=float(np.median(threshold[::16, ::16])),
-        blur=float(1 - max(kernel.sum(0).max(), kernel.sum(1).max()) / max(kernel.sum(), 1e-6)),
+        blur=optics.blur() / MM,
     )
 
 
 def _opened(mask: np.ndarray, narrowest: float) -> np.ndarray:
     return cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, square(narrowest)).view(bool)
+
+
+def _objects(shades: Shades) -> np.ndarray:
+    """Solid, dark and too large to be a figure that the patient has blacked out."""
+    solid = _opened(shades.grey + shades.tint > 0.5, 4 * MM)
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(solid.view(np.uint8))
+    unprinted = np.bincount(labels[solid & shades.bare], minlength=count)
+    large = (stats[:, 2:4].max(1) > 30 * MM) & (unprinted > 150 * MM**2)
+    return cv2.dilate(large.view(np.uint8)[labels], square(2 * MM)).view(bool)
 
 
 def _overdrawn(excess: np.ndarray, shades: Shades, blank: Blank) -> np.ndarray:
@@ -65,30 +76,6 @@ def _overdrawn(excess: np.ndarray, shades: Shades, blank: Blank) -> np.ndarray:
     np.maximum.at(worst, blank.labels[on], difference[on])
     usual = min(np.percentile(worst[blank.in_field], 25), 3 * np.median(difference[on]))
     return worst > max(0.04, 3 * usual)
-
-
-def _camera_kernel(printed: np.ndarray, seen: np.ndarray) -> np.ndarray:
-    """The filter that best turns the print into the photograph: blur, shake and sharpening."""
-    side = 256
-    power, cross = np.zeros((side, side)), np.zeros((side, side), complex)
-    taper = cv2.createHanningWindow((side, side), cv2.CV_32F) ** 0.5
-    seen = seen * (cv2.dilate(printed, square(2 * KERNEL)) > 0)
-    for y in range(0, printed.shape[0] - side + 1, side):
-        for x in range(0, printed.shape[1] - side + 1, side):
-            a, b = (
-                cv2.dft(p[y : y + side, x : x + side] * taper, flags=cv2.DFT_COMPLEX_OUTPUT).view(
-                    np.complex64
-                )[..., 0]
-                for p in (printed, seen)
-            )
-            power += np.abs(a) ** 2
-            cross += a.conj() * b
-    spread = np.fft.fftshift(np.fft.ifft2(cross / (power + 0.01 * power.mean() + 1e-9)).real)
-    near = slice(side // 2 - KERNEL, side // 2 + KERNEL + 1)
-    kernel = spread[near, near][::-1, ::-1].astype(np.float32)
-    # The marks themselves lie around the figures, and would pass for a faint halo.
-    rim = np.concatenate([kernel[0], kernel[-1], kernel[:, 0], kernel[:, -1]])
-    return (kernel - rim.mean()) * disc(2 * KERNEL)
 
 
 def _presence(

@@ -26,6 +26,9 @@ def find_claims(ink: Ink, blank: Blank) -> list[Claim]:
         for c in claims
         if not 0 < c.strength < min(1.1, 0.2 * strength)
     ]
+    # Where the print is not as it should be, what looks like ink may be the print, out of place.
+    astray = (ink.missing > 0.12) | (ink.contrast < 0.7)
+    claims = [replace(c, sure=False) if astray[c.figure] else c for c in claims]
     return claims + list(_trace_claims(traces, inked, blank) if strength < 4 else [])
 
 

@@ -64,7 +64,8 @@ def ring_claims(ring: Ring, ink: Ink, blank: Blank) -> Iterator[Claim]:
     peaks = [ink.pen[max(y - 3, 0) : y + 4, max(x - 3, 0) : x + 4].max() for x, y in ring.path]
     rival = bool(others) and cost[others[0]] < 1.3 * cost[first]
     shadowy = ring.inked < 0.7 and ink.smudges[blank.window(first, 3 * MM)].any()
-    sure = offset[first] < 0.7 and not rival and not shadowy
+    traced = ink.by_print[ring.path[:, 1], ring.path[:, 0]].mean() > 0.95
+    sure = offset[first] < 0.7 and not (rival or shadowy or traced)
     yield Claim(first, True, sure, True, float(np.percentile(peaks, 70)))
     for other in others:
         # A broken ring may really be pieces of other marks, such as a stroke through this one.

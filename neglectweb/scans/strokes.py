@@ -13,6 +13,7 @@ from neglectweb.scans.rings import Ring
 
 REACH = 4 * MM  # ink further than this from every figure marks nothing
 TOUCH = 0.7 * MM
+NEARLY = 1.3 * MM  # ink that comes this close may go on unseen, in the blur around print
 
 
 class Strokes:
@@ -20,10 +21,11 @@ class Strokes:
 
     def __init__(self, pixels: np.ndarray, rings: list[Ring], ink: Ink, blank: Blank) -> None:
         self.ink, self.blank = ink, blank
-        self.marks = [(p, 2 * cv2.minEnclosingCircle(p)[1]) for p in _marks(pixels, ink.hidden)]
+        self.marks = [
+            (p, 2 * cv2.minEnclosingCircle(p)[1]) for p in _marks(pixels, ink.hidden, blank)
+        ]
         real = [(span, len(points)) for points, span in self.marks if span > 3.5 * MM]
         self.span, self.amount = np.median(real, axis=0) if len(real) >= 5 else (9 * MM, np.inf)
-        self.by_print = cv2.dilate((blank.print > 0.3).view(np.uint8), disc(1.8 * MM))
         self.by_smudge = cv2.dilate(ink.smudges.view(np.uint8), square(5 * MM))
         self.by_ring = np.zeros_like(pixels)
         cv2.polylines(self.by_ring, [ring.path for ring in rings], True, 1, round(3.5 * MM))
@@ -50,7 +52,7 @@ class Strokes:
         small, sprawling = span < min(0.4 * self.span, 4 * MM), span > 1.5 * self.span
         leftover = self.by_ring[y, x].mean() > 0.25
         strength = float(np.percentile(self.ink.pen[y, x], 85))
-        hugging = self.by_print[y, x].mean() > 0.95
+        hugging = self.ink.by_print[y, x].mean() > 0.95
         # A crease or the edge of another page is long, and the tip of a shadow joins a smudge.
         shadowy = self.by_smudge[y, x].mean() > 0.6
         phantom = hugging and blank.thickest < 2.5 * MM and self._out_of_place(points)
@@ -59,12 +61,8 @@ class Strokes:
         for index, (figure, (gap, depth)) in enumerate(near.items()):
             own = (points[nearest == index] - blank.centres[figure]) @ (1, 1j) / blank.radii[figure]
             crossed, touched = depth < 0.55 * blank.radii[figure], gap < TOUCH
-            if figure == owner and (gap < 1.5 * MM or not small):
-                marked = (
-                    touched and (strength > 1.5 or span > 2.5 * MM)
-                    if small
-                    else crossed or not leftover
-                )
+            if figure == owner and (gap < NEARLY or not small):
+                marked = strength > 1.5 or span > 2 * MM if small else crossed or not leftover
                 plain = span < 30 * MM and not (rival or leftover or sprawling)
                 sure = touched and not small and (crossed or plain)
             elif crossed or (touched and (sprawling or cost[figure] < 1.7 * cost[owner])):
@@ -86,10 +84,10 @@ class Strokes:
         return bool((self.ink.pen[top:bottom, left:right] < -0.8).sum() > 0.3 * len(points))
 
 
-def _marks(strokes: np.ndarray, hidden: np.ndarray) -> Iterator[np.ndarray]:
+def _marks(strokes: np.ndarray, hidden: np.ndarray, blank: Blank) -> Iterator[np.ndarray]:
     """The points of each mark. Its pieces are joined across small breaks and across print."""
     joined = cv2.dilate(strokes, disc(1.2 * MM))
-    joined |= hidden & (cv2.dilate(strokes, square(7 * MM)) > 0)
+    joined |= hidden & (cv2.dilate(strokes, square(max(7 * MM, blank.thickest + 5 * MM))) > 0)
     _, labels = cv2.connectedComponents(joined)
     y, x = np.nonzero(strokes)
     order = np.argsort(labels[y, x], kind="stable")
