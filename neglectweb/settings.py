@@ -56,6 +56,7 @@ else:
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
+    "neglectweb.accounts",  # first, so that its changepassword is found before Django's
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -69,7 +70,6 @@ INSTALLED_APPS = [
     "allauth.socialaccount.providers.openid_connect",
     "neglectweb.common",
     "neglectweb.audit",
-    "neglectweb.accounts",
     "neglectweb.patients",
     "neglectweb.sheets",
     "neglectweb.assessments",
@@ -106,6 +106,7 @@ WSGI_APPLICATION = "neglectweb.wsgi.application"
 CSRF_FAILURE_VIEW = "neglectweb.running.errors.out_of_date"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
+DATA_UPLOAD_MAX_NUMBER_FILES = 500
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]

@@ -12,7 +12,7 @@ BLANK = frozenset({"", "na", "n/a", "n.a.", "#n/a", "nan", "null", "none", "-", 
 YES = "1 yes y true t hit hits found detected seen marked cancelled canceled crossed x ✓ ✔ + "
 YES += "correct ja j oui si sì sí sim wahr vrai vero verdadero waar"
 NO = "0 no n false f miss missed omitted omission notfound notdetected undetected notseen unseen "
-NO += "unmarked notmarked incorrect nein nee non não falsch faux falso onwaar"
+NO += "unmarked notmarked incorrect nein nee non não falsch faux falso onwaar ✗ ✘"
 ANSWERS = dict.fromkeys(YES.split(), True) | dict.fromkeys(NO.split(), False)
 # These say what happened, whatever the heading: "missed" under "Omitted" is no double negative.
 OUTCOMES = re.compile("hit|found|detected|seen|mark|cancel|cross|correct|miss|omi")
@@ -21,6 +21,7 @@ _SIGNS = str.maketrans({"−": "-", "–": "-", "’": " ", "'": " "})
 _PLAIN = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([ .,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 _EITHER = re.compile(r"[+\-−]?[1-9]\d{0,2}([.,])\d{3}(?![\d.,eE])")
+_NOT_OF_AN_ANSWER = re.compile(r"[\s_\ufe0f]|(?<=^[01])[.,]0+(e\+0+)?$")
 _FORMULA = re.compile(r"[=+\-@\t\r\n]|'[=+\-@\t\r\n'\d]")
 _GUARDED = re.compile(r"'([=+\-@\t\r\n'\d].*)|=\"(\d+)\"", re.DOTALL)
 
@@ -69,7 +70,7 @@ def decimal_marks(numbers: Iterable[str]) -> set[str]:
 @lru_cache(maxsize=256)
 def read_answer(text: str, opposite: bool = False) -> bool:
     """Yes or no. With `opposite` the heading asks about omissions, and the result is the hit."""
-    word = re.sub(r"[\s_]|(?<=^[01])[.,]0+$", "", unicodedata.normalize("NFKC", text).lower())
+    word = _NOT_OF_AN_ANSWER.sub("", unicodedata.normalize("NFKC", text).lower())
     if not word:
         raise ValueError("is empty: write 1 or 0")
     if word not in ANSWERS:

@@ -6,10 +6,10 @@ from pathlib import Path
 from neglectweb import formats
 
 ANSWERED_BY = {
-    "columns": "name the columns in a header, or with --columns",
-    "day_first": "add --dates day-first or --dates month-first",
-    "decimal_mark": "add --decimal comma or --decimal point",
-    "targets": "add --targets FILE",
+    "columns": "Name the columns in a header, or with --columns",
+    "day_first": "Add --dates day-first or --dates month-first",
+    "decimal_mark": "Add --decimal comma or --decimal point",
+    "targets": "Add --targets FILE",
 }
 
 
@@ -58,5 +58,6 @@ def contents(path: Path, max_bytes: int = formats.MAX_BYTES) -> bytes:
 
 
 def complaint(path: object, error: formats.FileError) -> str:
-    asked = f"; {ANSWERED_BY[error.topic]}" if isinstance(error, formats.QuestionError) else ""
-    return f"{path}: {error}{asked}"
+    if isinstance(error, formats.QuestionError):
+        return f"{error.problems[0].in_file(str(path))} {ANSWERED_BY[error.topic]}"
+    return f"{path}: {error}"

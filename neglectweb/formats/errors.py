@@ -23,6 +23,9 @@ class Problem:
         text = f"{', '.join(place)}: {self.cause}" if place else self.cause
         return text[0].upper() + text[1:]
 
+    def in_file(self, name: str) -> str:
+        return f"{name}: {self}{'' if self.cause.endswith(('.', '?')) else '.'}"
+
 
 class FileError(ValueError):
     """Lists every bad row. As text it is one line: the first problem, and where the rest are."""
@@ -37,19 +40,24 @@ class FileError(ValueError):
         rows = [row for row in rows if row != str(first.row)]
         if not rows:
             return str(first)
-        listed = ", ".join(rows[:20]) + (", ..." if len(rows) > 20 else "")
-        return f"{first} (more in row{'s' * (len(rows) > 1)} {listed})"
+        return f"{first} (more in row{'s' * (len(rows) > 1)} {listed(rows)})"
 
 
 class QuestionError(FileError):
     """The file can be read once the user gives the field of `Options` that `topic` names."""
 
     def __init__(
-        self, topic: Topic, cause: str, row: int | None = None, sample: Sequence[list[str]] = ()
+        self,
+        topic: Topic,
+        cause: str,
+        row: int | None = None,
+        sample: Sequence[list[str]] = (),
+        shape: str = "",
     ) -> None:
         super().__init__(cause, row)
         self.topic = topic
         self.sample = sample  # the first rows, for the user to name the columns
+        self.shape = shape  # under which `Options.named` takes those names
 
 
 class Problems:
@@ -66,6 +74,10 @@ class Problems:
     def check(self) -> None:
         if self.found:
             raise FileError(sorted(self.found, key=lambda problem: problem.row or 0))
+
+
+def listed(rows: Sequence[object]) -> str:
+    return ", ".join(map(str, rows[:20])) + ", ..." * (len(rows) > 20)
 
 
 def quoted(text: str) -> str:

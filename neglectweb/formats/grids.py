@@ -45,11 +45,13 @@ def check_size(data: bytes, max_bytes: int) -> None:
 
 
 def decode(data: bytes) -> str:
-    readings = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=inf)
-    if not readings:
+    # A table of numbers is too unlike prose for the library's statistics, so they get one byte.
+    reading = charset_normalizer.from_bytes(
+        data, steps=1, chunk_size=1, threshold=inf, cp_isolation=ENCODINGS
+    ).best()
+    if reading is None:
         raise FileError("this is neither a spreadsheet nor text; save it as CSV (UTF-8) or xlsx")
-    # Not `best()`, which takes a few accents in a table of numbers for Windows text.
-    return str(min(readings, key=lambda reading: ENCODINGS.index(reading.encoding)))
+    return str(reading)
 
 
 def read_grids(data: bytes, max_bytes: int) -> Iterator[Grid]:

@@ -1,13 +1,15 @@
 """Splits a table into its tests, by patient, date and visit, and reads what it says of each."""
 
+import re
 import unicodedata
+from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import groupby, islice
+from itertools import groupby
 from typing import Any
 
-from neglectweb.formats import dates
+from neglectweb.formats import dates, margins
 from neglectweb.formats.cells import is_answer, unguard
 from neglectweb.formats.errors import FileError, QuestionError, quoted
 from neglectweb.formats.grids import Row
@@ -67,23 +69,34 @@ def split(table: Table, most_rows: int, what: str) -> list[Group]:
         group.details = _details(group.details | _agreed(table, group.rows, FACTS, readers))
         if group.details["participant"]:
             group.details["named_by"] = "record" if "record" in table else "code"
-    for group in islice(groups.values(), 1):
-        _note_blocks(table, group)
+        _check_is_one_test(table, group.rows)
     return list(groups.values())
 
 
-def _note_blocks(table: Table, group: Group) -> None:
-    """A column that we do not know may be all that tells several tests apart."""
+def _check_is_one_test(table: Table, rows: list[Row]) -> None:
+    """Tests scored as one would give a result that is nobody's."""
+    headers = table.repeated_headers
+    if (at := bisect(headers, rows[0][0])) < bisect(headers, rows[-1][0]):
+        cause = "a second table starts here; give it a worksheet or a file of its own"
+        table.problems.add(headers[at], cause)
+    places = [table.by_role[role].index for role in margins.PLACES if role in table]
     for column in table.columns:
-        if column.role is None:
-            runs = [value for value, _ in groupby(row[column.index] for _, row in group.rows)]
-            wordy = not all(map(is_answer, runs))
-            if wordy and all(runs) and 1 < len(runs) == len(set(runs)) <= len(group.rows) // 8:
-                table.notes.append(
-                    f"The column {quoted(column.heading)} divides the rows into {len(runs)} "
-                    "blocks, which were scored together. If they are separate tests, head it "
-                    '"visit" or "record number".'
-                )
+        if column.role not in (None, "condition"):
+            continue
+        runs = [(value, list(run)) for value, run in groupby(rows, lambda r: r[1][column.index])]  # noqa: B023
+        values = [value for value, _ in runs]
+        if not (all(values) and 1 < len(runs) == len(set(values)) <= len(rows) // 8):
+            continue
+        cause = f"{named(column)} divides the rows into {len(runs)} blocks"
+        layouts = {frozenset(tuple(row[i] for i in places) for _, row in run) for _, run in runs}
+        if len(layouts) < len(runs):
+            raise table.ask_for_columns(f"{cause} that repeat; are they separate tests?")
+        note = (
+            f"The column {cause}, which were scored together. If they are separate tests, head it "
+            '"visit" or "record number".'
+        )
+        if note not in table.notes and not all(map(is_answer, values)):
+            table.notes.append(note)
 
 
 def _check_empty_keys(
@@ -104,6 +117,8 @@ def _drop_row_counters(table: Table) -> None:
     for role in ("id", "clock", "label"):
         values = table.values(table.by_role[role]) if role in table else []
         counts = role != "label" or all(map(str.isdigit, values))
+        if role == "id" and values and "x" not in table:  # one line can be a whole test
+            counts = all(map(str.isdigit, values)) or squeezed(table.by_role[role].heading) == "id"
         if counts and len(set(values)) > max(1, len(table.first_rows) // 3):
             heading = quoted(table.by_role.pop(role).heading)
             if role == "id" and "participant" not in table:
@@ -150,7 +165,12 @@ def _readers(
         cause = f"the date {quoted(text)} could have the day or the month first"
         raise QuestionError("day_first", cause, texts[text])
     read_date = partial(dates.read_date, day_first=bool(day_first))
-    return dict.fromkeys(DATES, read_date) | {"clock": dates.read_time, "medium": _read_medium}
+    return {
+        **dict.fromkeys(DATES, read_date),
+        "participant": _read_record,
+        "clock": dates.read_time,
+        "medium": _read_medium,
+    }
 
 
 def _agreed(
@@ -190,6 +210,12 @@ def _read_text(text: str) -> str:
     if len(text) > 200 or "\0" in text:
         raise ValueError(f"{quoted(text)} is too long, or is not text")
     return _tidy(text)
+
+
+def _read_record(text: str) -> str:
+    if re.fullmatch(r"\d([.,]\d+)?[eE]\+\d+", text):  # which many patients would then share
+        raise ValueError(f"{quoted(text)} was rounded by a spreadsheet; format the column as text")
+    return _read_text(text)
 
 
 def _tidy(text: str) -> str:

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+from neglectweb.formats.cells import OUTCOMES, is_answer, read_answer
+
 # Headings without case, spaces, punctuation or units. Where a table has two for one role,
 # the earlier wins.
 NAMES = {
@@ -23,10 +25,15 @@ NAMES = {
     "bisectionpoint subjectivemidpoint",
     "length": "linelength length lengthofline",
     "from_left": "fromleft fromleftend distancefromleft distancefromleftend markfromleft "
-    "markfromleftend distfromleft leftdistance leftpart lefttomark distance",
+    "markfromleftend distfromleft leftdistance leftpart lefttomark",
+    "from_right": "fromright fromrightend distancefromright distancefromrightend markfromright "
+    "markfromrightend distfromright rightdistance",
+    "from_middle": "frommiddle",
+    "distance": "distance",
     "elapsed": "elapsed taptime time t timestamp",
     "row_type": "rowtype itemtype figure type",
     "is_target": "istarget target",
+    "is_distractor": "isdistractor distractor distracter foil",
     "marked_broken": "markedbroken",
     "repeats": "repeatedmarks",
     "y_direction": "ydirection",
@@ -48,13 +55,15 @@ NAMES = {
     "test_id": "testid",
     "label": "testname test taskname",
     "task": "task",
-    "visit": "session visit sessionid timepoint assessment",
+    "visit": "session visit sessionid timepoint assessment week occasion",
     "medium": "medium",
+    "condition": "condition",
     # Never a person's column, and never mistaken for the hits.
     "other": "trial trialno trialnumber line lineno linenumber item no n nr number index "
     "row order unnamed0 note notes comment comments remarks label mean average median sd total "
     "centre center middle midpoint truecentre truecenter truemidpoint error deviation dbe bias "
-    "offset area min max slice frame ch counter count age sex rt examiner condition block hand",
+    "offset area min max slice frame ch ch1 ch2 ch3 counter count age sex rt examiner block "
+    "hand rep repetition run page",
 }
 ROLES: dict[str, tuple[str | None, int]] = {
     name: (role, rank) for role, names in NAMES.items() for rank, name in enumerate(names.split())
@@ -74,6 +83,10 @@ UNITS = {
 }
 MM_IN = {"mm": 1.0, "cm": 10.0, "in": 25.4}
 PERSON = "*"  # in a user's own list of columns: one person's responses, named by the file
+_KEY = re.compile(
+    r"(?<![^\W_])([01x✓]) ?[=:] ?((?:not )?[a-z]+)"
+    r"|((?:not )?[a-z]+) ?(?:= ?|\()([01x])\b(?! ?[=:/,-])"
+)
 
 
 @dataclass(frozen=True)
@@ -99,11 +112,28 @@ def read_heading(index: int, heading: str) -> Column:
     # What is in brackets may change the meaning: "mark (mm from left end)".
     whole = "".join(word for word in _words(heading[:200]) if word not in UNITS and word != "the")
     role, rank = ROLES.get(whole) or ROLES.get("".join(words), (None, 0))
-    if role == "mark" and "fromleft" in whole:
-        role = "from_left"
-    if role == "hit" and re.search(r"1 ?= ?(miss|omi)|0 ?= ?(hit|found)", heading.lower()):
-        role = "miss"
+    if role in ("mark", "distance"):
+        role = _measured_from(whole) or role
+    if role in (None, "hit", "miss", "response"):
+        role = _keyed(heading[:200].lower(), role)
     return Column(index, heading, role if words else "other", unit, rank)
+
+
+def _measured_from(heading: str) -> str | None:
+    if side := re.search("from(left|right)", heading):
+        return f"from_{side[1]}"
+    # An error from the line's middle may be positive either way, so the user has to say.
+    error = re.search("deviation|error|from(true|mid|line)|^distance.*cent", heading)
+    return "other" if error else None
+
+
+def _keyed(heading: str, role: str | None) -> str | None:
+    """A key such as "0 = hit, 1 = miss" overrules the rest of the heading."""
+    for match in _KEY.finditer(heading):
+        digit, word = match[1] or match[4], match[2] or match[3]
+        if is_answer(word) and (role in ("hit", "miss") or OUTCOMES.search(word)):
+            return "hit" if read_answer(word, role == "miss") == (digit != "0") else "miss"
+    return role
 
 
 def _words(text: str) -> list[str]:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from neglectweb.formats.cells import OUTCOMES, is_answer
-from neglectweb.formats.errors import quoted
+from neglectweb.formats.cells import OUTCOMES, is_answer, read_answer
+from neglectweb.formats.errors import listed, quoted
 from neglectweb.formats.grids import Row
 from neglectweb.formats.groups import Group
 from neglectweb.formats.headings import PERSON, Column, squeezed
@@ -53,8 +53,15 @@ def rows_by_type(table: Table, rows: list[Row]) -> dict[str, list[Row]]:
     types = [table.text(row, "row_type") for row in rows]
     if "is_target" in table:
         types = ["target" if table.answer(row, "is_target") else "distractor" for row in rows]
+    elif "is_distractor" in table:
+        types = ["distractor" if table.answer(row, "is_distractor") else "target" for row in rows]
     known = {text: _ROW_TYPE.get(squeezed(text)) for text in set(types)}
+    if {text.upper() for text in known} == {"T", "D"}:
+        known = {text: "target" if text.upper() == "T" else "distractor" for text in known}
     if not any(known.values()):  # the column is about something else, such as the letter shown
+        note = 'Every row was taken for a target: the type of a distractor must be "distractor".'
+        if len(known) > 1 and note not in table.notes:
+            table.notes.append(note)
         return kinds | {"target": rows}
     for row, text in zip(rows, types, strict=True):
         if kind := known[text]:
@@ -81,12 +88,11 @@ def read_hits(table: Table, group: Group, columns: list[Column]) -> Iterator[Fou
     if unsure:
         notes.append(
             f"The scan reader was unsure of {len(unsure)} of the targets (row "
-            f"{', '.join(map(str, unsure))}). They are scored as it proposed: check them on the "
+            f"{listed(unsure)}). They are scored as it proposed: check them on the "
             "sheet, correct the hit column and set unsure to 0."
         )
     for column in columns:
-        hit = tuple(table.answer(row, column) for row in targets)
-        responses = HitResponses(x, hit, y, y_up=bool(y_up))
+        responses = HitResponses(x, _hits(table, targets, column), y, y_up=bool(y_up))
         if len(targets) < len(group.rows) or "row_type" in table:
             responses = _with_other_rows(table, kinds, column, responses)
         yield FoundTest(
@@ -97,6 +103,21 @@ def read_hits(table: Table, group: Group, columns: list[Column]) -> Iterator[Fou
             notes=tuple(notes),
             **group.details_under(column),
         )
+
+
+def _hits(table: Table, targets: list[Row], column: Column) -> tuple[bool, ...]:
+    """A cross means yes, unless ticks do. Beside any other word for yes it could mean either."""
+    words = {row[1][column.index].lower() for row in targets}
+    yes = sorted(word for word in words - {"x"} if is_answer(word) and read_answer(word))
+    if "x" in words and yes:
+        ticks = all(word[0] in "✓✔" for word in yes)
+        for number, cells in targets:
+            if cells[column.index].lower() == "x":
+                cells[column.index] = "0"
+                if not ticks:
+                    cause = f'"x" beside {quoted(yes[0])} could mean yes or no: write 1 or 0'
+                    table.problems.add(number, f"{named(column)} {cause}")
+    return tuple(table.answer(row, column) for row in targets)
 
 
 def _y_up(table: Table, row: Row) -> bool | None:

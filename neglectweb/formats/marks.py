@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from neglectweb.formats.errors import QuestionError
+from neglectweb.formats.errors import QuestionError, listed
 from neglectweb.formats.groups import Group
 from neglectweb.formats.headings import MM_IN
 from neglectweb.formats.records import FoundTest
@@ -23,7 +23,8 @@ def read_marks(table: Table, group: Group) -> FoundTest:
         raise table.ask_for_columns("no column holds the hits")
     if layout is None:
         cause = "the file has positions but no hits, so it needs the targets of its sheet"
-        raise QuestionError("targets", cause, sample=table.ask_for_columns("").sample)
+        sample = table.ask_for_columns(cause).sample
+        raise QuestionError("targets", cause, sample=sample, shape=table.shape)
     timed = "elapsed" in table
     places = _points(table, group, layout)
     points: Sequence[Point | Tap] = _taps(table, group, places) if timed else places
@@ -40,7 +41,7 @@ def read_marks(table: Table, group: Group) -> FoundTest:
             f"{len(strays)} of the {len(points)} marks lie on no target; check that this is the "
             "right sheet, that both have the same units and corner, and which way y runs",
         )
-    rows = ", ".join(str(group.rows[at][0]) for at in strays[:20]) + ", ..." * (len(strays) > 20)
+    rows = listed([group.rows[at][0] for at in strays])
     note = f"{len(strays)} of the {len(points)} marks matched no target (row {rows})."
     details = dict(group.details)
     details["medium"] = details.get("medium") or ("screen" if timed else None)

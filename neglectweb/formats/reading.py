@@ -2,16 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, islice
 
-from neglectweb.formats import bisection, cancel, groups, hits, marks
+from neglectweb.formats import bisection, cancel, groups, hits, margins, marks
+from neglectweb.formats.cells import is_number
 from neglectweb.formats.errors import FileError, Problems, QuestionError, quoted
 from neglectweb.formats.grids import Grid, read_grids, text_grid
-from neglectweb.formats.records import (
-    MAX_BYTES,
-    MAX_TAPS,
-    FoundTest,
-    Options,
-)
+from neglectweb.formats.records import MAX_BYTES, MAX_TAPS, FoundTest, Options
 from neglectweb.formats.tables import Table, find_table
 from neglectweb.layouts import Figure, Item, TargetLayout
 from neglectweb.responses import Result
@@ -32,7 +29,8 @@ def read_tests(name: str, data: bytes, options: Options = NOT_ASKED) -> list[Fou
             table = find_table(grid, options)
         except QuestionError as question:
             passed_over[grid.worksheet] = question
-        else:
+            continue
+        if table.first_rows or not grid.worksheet:  # a workbook may hold a blank form too
             worksheets[grid.worksheet] = _read_worksheet(grid, table)
     found = [
         replace(test, label=worksheet)
@@ -42,14 +40,15 @@ def read_tests(name: str, data: bytes, options: Options = NOT_ASKED) -> list[Fou
         for test in tests
     ]
     if not found:
-        questions = sorted(passed_over.values(), key=lambda question: not question.sample)
-        raise questions[0] if questions else FileError("there are no rows to read")
+        raise max(
+            passed_over.values(), key=_numbers, default=FileError("there are no rows to read")
+        )
     notes = tuple(
         f"The worksheet {quoted(worksheet)} has no header that we know, and was not read."
         for worksheet, question in passed_over.items()
         if question.sample and worksheet not in ("Scores", "Dictionary")  # those of our export
     )
-    return [replace(test, notes=test.notes + notes) for test in found] if notes else found
+    return [replace(test, notes=test.notes + notes) for test in found]
 
 
 def read_pasted(text: str, *assume: str, y_up: bool | None = None) -> list[FoundTest]:
@@ -68,7 +67,7 @@ def read_layout(name: str, data: bytes, y_up: bool = False) -> TargetLayout:
     if "x" not in table:
         raise FileError("a table of targets needs the columns x and y")
     most = MAX_TAPS if "row_type" in table else MAX_TARGETS
-    rows = [row for row, _ in zip(table.rows, range(most + 1), strict=False)]
+    rows = list(islice(table.rows, most + 1))
     if len(rows) > most:
         raise FileError(f"a sheet can have at most {MAX_TARGETS:,} targets", rows[-1][0])
     table.settle_decimal_mark(rows)
@@ -115,6 +114,11 @@ def scored(tests: Iterable[FoundTest], alpha: float = 0.05) -> Iterator[tuple[Fo
     problems.check()
 
 
+def _numbers(question: QuestionError) -> int:
+    """To tell a worksheet of results from one of instructions."""
+    return sum(map(is_number, chain.from_iterable(question.sample))) + bool(question.sample)
+
+
 def _read_worksheet(grid: Grid, table: Table) -> list[FoundTest]:
     try:
         return _read_table(table)
@@ -128,10 +132,13 @@ def _read_table(table: Table) -> list[FoundTest]:
     table.problems.check()
     if not found:
         raise FileError("there are no rows under the header")
-    if table.titled and not any(test.participant for test in found):
-        found = [replace(test, participant=table.titled, named_by="code") for test in found]
-    notes = tuple(table.notes)
-    return [replace(test, notes=test.notes + notes) for test in found] if notes else found
+    titled = margins.details_in(table.titles, table.options.day_first)
+    notes = (*table.notes, *titled.pop("notes", ()))
+    for name in list(titled):  # a column overrules a title
+        column = {"named_by": "participant", "time": "date"}.get(name, name)
+        if any(getattr(test, column) for test in found):
+            del titled[name]
+    return [replace(test, notes=test.notes + notes, **titled) for test in found]
 
 
 def _tests(table: Table) -> Iterator[FoundTest]:

@@ -1,7 +1,8 @@
 """What a reader is told, and what it gives back."""
 
 import datetime as dt
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 from neglectweb.layouts import TargetLayout
@@ -21,6 +22,7 @@ class Options:
     day_first: bool | None = None
     decimal_mark: str | None = None
     columns: tuple[str, ...] | None = None  # headings to use instead of the file's; "" skips one
+    named: Mapping[str, Sequence[str]] = field(default_factory=dict)  # likewise, by table shape
     max_bytes: int = MAX_BYTES
     max_tests: int | None = None  # for a page, which must not work through a million of them
 

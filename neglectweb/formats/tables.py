@@ -1,43 +1,52 @@
 """A grid with its header found: which column holds what, and the rows of data below it."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 from typing import TypeVar
 
-from neglectweb.formats import cells
-from neglectweb.formats.errors import FileError, Problems, QuestionError, quoted
+from neglectweb.formats import cells, margins
+from neglectweb.formats.errors import FileError, Problems, QuestionError, listed, quoted
 from neglectweb.formats.grids import MAX_COLUMNS, Grid, Row
-from neglectweb.formats.headings import PERSON, UNITS, Column, read_heading, squeezed
+from neglectweb.formats.headings import MM_IN, PERSON, UNITS, Column, read_heading, squeezed
 from neglectweb.formats.records import Options
 from scoring import MAX_TARGETS
 
 T = TypeVar("T")
 
 TITLE_ROWS = 40
-MEASURES = ("x", "y", "hit", "miss", "left", "right", "mark", "length", "from_left")
-SUMMARIES = {"total", "totals", "sum", "mean", "average", "count"}
+MARKS = ("mark", "from_left", "from_right", "from_middle")
+MEASURES = ("x", "y", "hit", "miss", "left", "right", "length", "distance", *MARKS)
+COUNTED = (None, "other", *MEASURES)
 
 
 class Table:
     """Reading a cell never raises: a bad one is noted in `problems`, and stands in as a default."""
 
     def __init__(
-        self, grid: Grid, columns: list[Column], rows: Iterator[Row], options: Options
+        self,
+        grid: Grid,
+        columns: list[Column],
+        rows: Iterator[Row],
+        options: Options,
+        titles: Sequence[Row],
+        shape: str,
     ) -> None:
+        self.shape = shape
         self.options = options
         self.point_is_decimal = grid.point_is_decimal
         self.problems = Problems()
         self.columns = columns
         self.by_role: dict[str, Column] = {}
         self.notes: list[str] = []
-        self.titled: str | None = None  # the patient whom a title above the header names
+        self.titles = [row for _, row in titles]
+        self.repeated_headers: list[int] = []
         body = self._body(rows)
         self.first_rows = list(islice(body, MAX_TARGETS + 1))
         self.rows = chain(self.first_rows, body)
+        self.columns = list(map(self._with_unit_of_cells, self.columns))
         self._choose_columns()
         self.use_decimal_mark(options.decimal_mark)
 
@@ -93,13 +102,21 @@ class Table:
 
     def ask_for_columns(self, cause: str) -> QuestionError:
         sample = [[column.heading for column in self.columns]]
-        return QuestionError("columns", cause, sample=sample + [r for _, r in self.first_rows[:5]])
+        sample += [row for _, row in self.first_rows[:5]]
+        return QuestionError("columns", cause, sample=sample, shape=self.shape)
+
+    def _with_unit_of_cells(self, column: Column) -> Column:
+        first = next((row[column.index] for _, row in self.first_rows if row[column.index]), "")
+        shared = first[-2:] in MM_IN and all(v.endswith(first[-2:]) for v in self.values(column))
+        return replace(column, unit=first[-2:]) if shared and not column.unit else column
 
     def _choose_columns(self) -> None:
         for column in sorted(self.columns, key=lambda column: column.rank):
             if column.role == "elapsed" and any(":" in text for text in self.values(column)):
                 column = replace(column, role="clock")
-            if column.role == "is_target" and not _is_yes_and_no(self.values(column)):
+            if column.role in ("is_target", "is_distractor") and not _is_yes_and_no(
+                self.values(column)
+            ):
                 continue  # it numbers or names the targets
             if column.role in (None, "other", PERSON):
                 continue
@@ -111,30 +128,35 @@ class Table:
     def _body(self, rows: Iterator[Row]) -> Iterator[Row]:
         width = len(self.columns)
         headings = [column.heading for column in self.columns]
-        remarks: list[Row] = []  # harmless under the table, but bad rows inside it
-        for count, (number, row) in enumerate(rows):
-            if count == 0 and _is_units_row(row):
-                for index, cell in enumerate(row[:width]):
-                    column = self.columns[index]
-                    self.columns[index] = replace(
-                        column, unit=UNITS.get(squeezed(cell), column.unit)
-                    )
-            elif row == headings or (row[0].startswith("#") and _is_remark(row)):
-                continue
-            elif _is_remark(row) and not any(row[0] == r[0] != "" for _, r in remarks[-1:]):
-                remarks.append((number, (row + [""] * width)[:width]))
+        # These are harmless under the table. Inside it they are rows, good or bad.
+        remarks: list[Row] = []
+        left_out: list[int] = []
+        row = data = [""] * width
+        for count, (number, cut) in enumerate(rows):
+            above, row = row, cut + [""] * (width - len(cut))
+            at = margins.summary_at(row, above[:width])
+            if count == 0 and margins.is_units_row(row):
+                for index, column in enumerate(self.columns):
+                    unit = UNITS.get(squeezed(row[index]), column.unit)
+                    self.columns[index] = replace(column, unit=unit)
+            elif row == headings:
+                self.repeated_headers.append(number)
+            elif at is not None and self.columns[at].role in COUNTED and cells.is_number(data[at]):
+                left_out.append(number)  # a subtotal, in a column of numbers
+            elif at is not None or margins.is_remark(row, self.columns):
+                if not row[0].startswith("#"):
+                    remarks.append((number, row[:width]))
                 if len(remarks) > TITLE_ROWS:
                     yield remarks.pop(0)
-            elif len(row) > width and any(row[width:]):
+            elif any(row[width:]):
                 cause = f"there are {len(row)} values for {width} columns"
                 self.problems.add(number, f"{cause}; is a decimal comma splitting a number?")
             else:
                 yield from remarks
                 remarks.clear()
-                yield number, row if len(row) == width else (row + [""] * width)[:width]
-        self.notes += [
-            f"Row {number} was taken for a remark, and left out." for number, _ in remarks
-        ]
+                yield number, (data := row[:width])
+        if left_out := sorted(left_out + [number for number, _ in remarks]):
+            self.notes.append(f"Left out as a total or a remark: row {listed(left_out)}.")
 
 
 def find_table(grid: Grid, options: Options, assume: Sequence[str] = ()) -> Table:
@@ -144,43 +166,68 @@ def find_table(grid: Grid, options: Options, assume: Sequence[str] = ()) -> Tabl
         raise QuestionError("columns", "there are no rows to read")
     if max(len(row) for _, row in top) > MAX_COLUMNS:
         raise FileError(f"the table has more than {MAX_COLUMNS:,} columns")
-    names = options.columns
-    if names is None:
-        headers = [[read_heading(*cell) for cell in enumerate(row)] for _, row in top]
-        # A title such as "Position, seated" could pass for a header, unless a better one follows.
-        at = max(range(len(top)), key=lambda at: _likeness(headers[at]))
-        if _likeness(headers[at]):
-            table = Table(grid, headers[at], chain(top[at + 1 :], grid.rows), options)
-            table.titled = _patient_in(top[:at])
-            return table
-        if not assume:
-            cause = "no header names the columns, such as x,y,hit or left,right,mark"
-            raise QuestionError("columns", cause, top[0][0], _sample(top))
+    headers = [_columns(row) for _, row in top]
+    # A title such as "Position, seated" could pass for a header, unless a better one follows.
+    at = max(range(len(top)), key=lambda at: _likeness(headers[at]))
+    known = _likeness(headers[at])
+    if known and not grid.point_is_decimal:
+        top[at] = top[at][0], _lined_up(top[at][1], [row for _, row in top[at + 1 :]])
+    sample = [row for _, row in top[at : at + 6]] if known else _sample(top)
+    wordy = [row for row in sample if not any(map(cells.is_number, row))]
+    shape = repr(top[at][1] if known else [max(map(len, sample)), wordy])
+
+    if names := options.columns or options.named.get(shape):
+        columns, start = _with_names(top, names, at + 1 if known else None)
+        if not _likeness(columns):
+            cause = "the columns must include x, or left and right, or length"
+            raise QuestionError("columns", cause, sample=sample, shape=shape)
+    elif known:
+        columns, start = _columns(top[at][1]), at + 1
+    elif assume:
         [(width, _)] = Counter(len(row) for _, row in top).most_common(1)
-        names = tuple(min(assume, key=lambda one: abs(one.count(",") + 1 - width)).split(","))
-    return _with_names(grid, top, names, options, skip_titles=options.columns is not None)
+        fitting = min(assume, key=lambda one: abs(one.count(",") + 1 - width))
+        columns, start = _columns(fitting.split(",")), 0
+    else:
+        cause = "no header names the columns, such as x,y,hit or left,right,mark"
+        raise QuestionError("columns", cause, top[0][0], sample, shape)
+    titles = top[: max(start - 1, 0)]
+    return Table(grid, columns, chain(top[start:], grid.rows), options, titles, shape)
+
+
+def _columns(headings: Sequence[str]) -> list[Column]:
+    return [read_heading(index, heading) for index, heading in enumerate(headings)]
+
+
+def _lined_up(header: list[str], rows: list[list[str]]) -> list[str]:
+    """R leaves its row numbers without a heading, and numpy starts a header with #."""
+    widths = {len(row) - len(header) for row in rows}
+    if widths == {1} and all(row[0] == str(number) for number, row in enumerate(rows, 1)):
+        return ["", *header]
+    return header[1:] if widths == {-1} and header[0] == "#" else header
 
 
 def _with_names(
-    grid: Grid, top: list[Row], names: Sequence[str], options: Options, skip_titles: bool
-) -> Table:
-    columns = [read_heading(index, name) for index, name in enumerate(names)]
+    top: list[Row], names: Sequence[str], start: int | None
+) -> tuple[list[Column], int]:
+    """The user's own columns, with the units in the file's header, and where the data starts."""
+    columns = _columns(names)
     measures = [column.index for column in columns if column.role in MEASURES]
-    if not _likeness(columns):
-        cause = "the columns must include x, or left and right, or length"
-        raise QuestionError("columns", cause, sample=_sample(top))
 
     def is_data(row: list[str]) -> bool:
-        return any(cells.is_number(row[index]) for index in measures if index < len(row))
+        numbers = [cells.is_number(row[index]) for index in measures if index < len(row)]
+        return any(numbers) and not any(cell.endswith(":") for cell in row)
 
-    start = next((at for at, (_, row) in enumerate(top) if is_data(row)), 0) if skip_titles else 0
+    if start is None:
+        start = next((at for at, (_, row) in enumerate(top) if is_data(row)), 0)
+        if start > 1 and margins.is_units_row(top[start - 1][1]):
+            start -= 1
     header = top[start - 1][1] if start else []
     for index, heading in enumerate((header + [""] * len(names))[: len(names)]):
         unit = columns[index].unit or read_heading(index, heading).unit
         columns[index] = replace(columns[index], unit=unit)
         if names[index] == PERSON:
             columns[index] = Column(index, heading or f"Column {index + 1}", PERSON, unit)
-    return Table(grid, columns, chain(top[start:], grid.rows), options)
+    return columns, start
 
 
 def _sample(top: list[Row]) -> list[list[str]]:
@@ -204,34 +251,8 @@ def _likeness(columns: Collection[Column]) -> int:
     return int(not any(cells.is_number(column.heading) for column in columns))
 
 
-def _patient_in(titles: list[Row]) -> str | None:
-    """From a title row such as "Patient: 007"."""
-    for _, row in titles:
-        parts = [part.strip() for part in ":".join(row).split(":") if part.strip()]
-        for label, value in pairwise(parts):
-            names = read_heading(0, label).role in ("record", "participant")
-            if names and re.fullmatch(r"(?=.*\d)[\w /.-]{1,50}", value):
-                return value
-    return None
-
-
-def _is_units_row(row: list[str]) -> bool:
-    """Under the header: "mm", "(0/1)", or a dash for no unit."""
-    return not any(map(cells.is_number, row)) and all(
-        squeezed(cell) in ("", *UNITS) or (cell[0] + cell[-1]) in ("()", "[]") for cell in row
-    )
-
-
 def _is_yes_and_no(values: list[str]) -> bool:
     return all(map(cells.is_answer, values)) and len(set(map(cells.read_answer, values))) == 2
-
-
-def _is_remark(row: list[str]) -> bool:
-    first = next(filter(None, row))
-    if first.lower().rstrip(":") in SUMMARIES:
-        return True
-    wordy = first.startswith(("#", "```")) or (first[0].isalpha() and " " in first)
-    return wordy and not any(cells.is_number(cell) or cells.is_answer(cell) for cell in row)
 
 
 def _read_omission(text: str) -> bool:

@@ -22,7 +22,7 @@ from django.utils.http import content_disposition_header
 from neglectweb.accounts.models import User
 from neglectweb.accounts.rights import Request, Right, needs
 from neglectweb.assessments.access import counted_tests, open_session, open_test
-from neglectweb.assessments.models import Step, Test
+from neglectweb.assessments.models import Revision, Step, Test
 from neglectweb.audit.models import Entry
 from neglectweb.audit.trail import Action, entry, record
 from neglectweb.common.forms import DayField, posted
@@ -33,6 +33,7 @@ from neglectweb.responses import HitResponses
 from neglectweb.transfer import fhir
 from neglectweb.transfer.questions import choice
 from neglectweb.transfer.tables import Export
+from neglectweb.transfer.uploads import ORIGINAL
 
 FILES = {
     "workbook": "Excel workbook: scores, raw responses and data dictionary",
@@ -138,7 +139,7 @@ def original(request: Request, test_id: UUID) -> HttpResponseBase:
         BytesIO(source.data),
         as_attachment=True,
         filename=_name(f"original.{ending}"),
-        content_type="application/octet-stream",
+        content_type=ORIGINAL,
     )
 
 
@@ -158,12 +159,15 @@ def session_as_fhir(request: Request, session_id: UUID) -> HttpResponseBase:
 
 def _may_have_original(user: User, test: Test) -> bool:
     """A file may hold other wards' patients, so it goes back only to whoever brought it."""
-    return test.revisions.filter(
-        step=Step.ENTERED,
-        author=user,
-        source=test.current.source_id,
-        source__media_type="application/octet-stream",
-    ).exists()
+    source_id = test.current.source_id
+    brought = test.revisions.filter(
+        step=Step.ENTERED, author=user, source=source_id, source__media_type=ORIGINAL
+    )
+    if not brought.exists():
+        return False
+    # And only while all whose tests came from it are still theirs to see.
+    held = Revision.objects.filter(source=source_id, session__isnull=False)
+    return not held.exclude(session__patient__in=visible_patients(user)).exists()
 
 
 def _page(

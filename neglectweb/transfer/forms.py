@@ -35,7 +35,7 @@ class FilesForm(forms.Form):
     chosen = FilesField(
         label="File or files",
         help_text="CSV, text, Excel, OpenDocument, Cancel .ini, or CancellationTools raw.txt with "
-        "its targets.txt. Up to 20 MB.",
+        "its targets.txt. Up to 20 MB, in up to 500 files.",
     )
 
 

@@ -1,7 +1,7 @@
 """Whose tests these are: the open patient's, or those of the patients whom the files name."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, time, timedelta
@@ -29,6 +29,7 @@ DETAILS = {
     "onset_date": "date of stroke",
 }
 LONG_AGO = timedelta(days=30)
+LONGEST_NUMBER = 12
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,11 @@ def check_same_patient(user: User, found: FoundTest, patient: Patient) -> None:
                 f"The file names another patient, {quoted(name)}, so nothing was stored. Open that "
                 "patient’s record, or use Import files."
             )
+    by_number_alone = record_key(name or "") == patient.record_key and not _is_confirmed(
+        found, patient
+    )
+    if by_number_alone and _also_padded([patient.record_key]):
+        raise ValidationError(f"Nothing was stored: {_lost_zeros(patient.record_key)}.")
     if detail := next(differences(found, patient), None):
         raise ValidationError(
             f"The file names another patient, so nothing was stored: its {detail} is different."
@@ -118,7 +124,13 @@ def plan_for_many(user: User, sources: list[Source], filing: Filing) -> Plan:
 
     plan = Plan(user, [test for tests in by_patient.values() for test in tests])
     new = {key: tests for key, tests in by_patient.items() if tests[0].new_patient}
-    problems += _clashes(user, new)
+    problems += _clashes(new)
+    for key, twin in _also_padded(by_patient).items():
+        for test in by_patient[key]:
+            known = twin in by_patient or _is_confirmed(test.found, test.patient)
+            if test.found.participant and (test.new_patient or not known):
+                problems.append(test.problem(_lost_zeros(key)))
+                break
     wards = {} if filing.ignore_wards else {folded(ward.name): ward for ward in Ward.objects.all()}
     own = set(user.wards.all())
     for key, tests in by_patient.items():
@@ -161,7 +173,7 @@ def _take_details(test: Planned) -> Iterator[str]:
         yield f"the stroke of {whose} is dated before the birth"
 
 
-def _clashes(user: User, new: dict[str, list[Planned]]) -> Iterator[str]:
+def _clashes(new: dict[str, list[Planned]]) -> Iterator[str]:
     for batch in batches(new):
         # Adding the patient by hand would be refused in the same words, so this reveals no more.
         for key in Patient.objects.filter(record_key__in=batch).values_list(
@@ -172,14 +184,30 @@ def _clashes(user: User, new: dict[str, list[Planned]]) -> Iterator[str]:
                 f"record number {quoted(test.patient.record_number)} is already in use; the "
                 "patient must first be admitted or transferred to one of your wards"
             )
-    # A spreadsheet drops the zeros of 007 unless its column is text.
-    padded = visible_patients(user).filter(record_key__startswith="0")
-    for number in padded.values_list("record_number", flat=True) if new else ():
-        if tests := new.get(record_key(number).lstrip("0")):
-            yield tests[0].problem(
-                f"record number {quoted(tests[0].patient.record_number)} looks like "
-                f"{quoted(number)} without its zeros; write it in full, or add the patient first"
-            )
+
+
+def _also_padded(keys: Iterable[str]) -> dict[str, str]:
+    """Those that someone has with more zeros in front, which a spreadsheet would have dropped."""
+    padded = {
+        key.zfill(length): key
+        for key in keys
+        if key.isdigit()
+        for length in range(len(key) + 1, LONGEST_NUMBER + 1)
+    }
+    in_use = Patient.objects.filter(merged_into=None).values_list("record_key", flat=True)
+    return {padded[k]: k for ks in batches(padded) for k in in_use.filter(record_key__in=ks)}
+
+
+def _is_confirmed(found: FoundTest, patient: Patient) -> bool:
+    """By something besides the number. `differences` says whether it agrees."""
+    return any(getattr(found, n) and getattr(patient, n) for n in ("family_name", "birth_date"))
+
+
+def _lost_zeros(number: str) -> str:
+    return (
+        f"record number {quoted(number)} may be another patient's without its leading zeros; "
+        "write it in full, or add the patient first and put their name or birth date in the file"
+    )
 
 
 def _plan_stays(

@@ -54,11 +54,11 @@ MEASURES = (
         "vertical.",
         "vertical_",
         verdict="upper_neglect, lower_neglect, no_bias_shown or not_scorable",
-        mph_c="mph_c along y; positive is towards larger y (see y_direction)",
         p="Two-sided permutation probability of so large a vertical bias",
     ),
     *_under(
         "",
+        coc_vertical="Vertical Centre of Cancellation; positive is upward, as in Cancel",
         false_alarms="Marks on something other than a target",
         allocentric_a="Neglect within objects, from a gap sheet; positive is of the left",
     ),

@@ -1,6 +1,7 @@
 import hmac
 import secrets
 import uuid
+from datetime import timedelta
 
 from django.db import models
 from django.urls import reverse
@@ -9,6 +10,8 @@ from django.utils import timezone
 from neglectweb.accounts.models import User
 from neglectweb.assessments.models import Session
 from neglectweb.patients.models import Patient
+
+KEPT_FOR = timedelta(hours=2)
 
 
 class Upload(models.Model):
@@ -34,6 +37,10 @@ class Upload(models.Model):
     def has_answers(self) -> bool:
         """About how to read the files. The ward and dates of an import have their own link."""
         return bool(self.answers.keys() - {"filing"})
+
+
+def forget_abandoned(**_: object) -> None:
+    Upload.objects.filter(created__lt=timezone.now() - KEPT_FOR).delete()
 
 
 class WaitingFile(models.Model):

@@ -17,7 +17,7 @@ from neglectweb.assessments.writes import Entry
 from neglectweb.common.forms import EARLIEST
 from neglectweb.common.models import StoredFile
 from neglectweb.formats import FoundTest, Problem
-from neglectweb.formats.errors import quoted
+from neglectweb.formats.errors import listed, quoted
 from neglectweb.layouts import TargetLayout
 from neglectweb.matching import targets_and_gaps
 from neglectweb.patients.models import Patient
@@ -69,7 +69,7 @@ class Planned:
         )
 
     def problem(self, cause: str) -> str:
-        return f"{self.file.name}: {Problem(self.found.row, cause.rstrip('.'))}."
+        return Problem(self.found.row, cause).in_file(self.file.name)
 
 
 @dataclass
@@ -100,8 +100,8 @@ class Plan:
 def finish(plan: Plan, problems: Iterable[str] = ()) -> Plan:
     """Check every test, and find its sheet and whether it is already stored."""
     faults = [test.problem(cause) for test in plan.tests for cause in _faults(test)]
-    if listed := list(dict.fromkeys([*problems, *faults])):
-        raise ValidationError(listed)
+    if messages := list(dict.fromkeys([*problems, *faults])):
+        raise ValidationError(messages)
     _find_sheets(plan.tests)
     mark_repeats(plan.tests)
     return plan
@@ -170,7 +170,7 @@ def _faults(test: Planned) -> Iterator[str]:
         whose = f" of {quoted(found.participant)}" if found.participant else ""
         yield f"a test needs {MIN_TARGETS} targets; this one{whose} has {len(found.responses.x)}"
     if found.unsure_rows:
-        rows = ", ".join(map(str, found.unsure_rows))
+        rows = listed(found.unsure_rows)
         yield (
             f"the scan reader was unsure of row {rows}; check the sheet, correct the hit column "
             "and set unsure to 0"

@@ -28,6 +28,8 @@ COLUMNS = {
     "mark": "Mark, measured like the ends",
     "length": "Line’s length",
     "from left": "Mark, from the line’s left end",
+    "from right": "Mark, from the line’s right end",
+    "from middle": "Mark, from the line’s middle (right is +)",
     PERSON: "One person’s responses",
     "record number": "Record number",
     "family name": "Family name",
@@ -147,13 +149,21 @@ class Columns(Question):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         sample = self.asked.sample
+        columns = sorted(
+            (read_heading(*cell) for cell in enumerate(sample[0])), key=lambda c: -c.rank
+        )
+        best = {column.role: column.index for column in columns}  # ImageJ has both X and XM
         for index in range(max(map(len, sample))):
             cells = [row[index][:30] for row in sample if index < len(row) and row[index]]
+            heading = sample[0][index] if index < len(sample[0]) else ""
+            role = next((role for role, at in best.items() if at == index), None)
+            # A column that was understood keeps its meaning: it may tell patients apart.
+            keeps = role not in (None, "other", "condition", "distance", *BY_ROLE)
             self.fields[f"column_{index}"] = forms.ChoiceField(
                 label=f"Column {index + 1}",
-                choices=COLUMNS,
+                choices=COLUMNS | ({heading: f"As headed: {heading[:30]}"} if keeps else {}),
                 required=False,
-                initial=BY_ROLE.get(read_heading(index, cells[0]).role) if cells else "",
+                initial=heading if keeps else BY_ROLE.get(role),
             )
             self.fields[f"column_{index}"].cells = cells  # type: ignore[attr-defined]
 
@@ -165,7 +175,8 @@ class Columns(Question):
             raise forms.ValidationError("Choose the column of x, or of a line’s ends or length.")
 
     def save(self, upload: Upload) -> None:
-        uploads.answer(upload, **{f"columns {self.asked.shape}": list(self.cleaned_data.values())})
+        named = {self.asked.shape: list(self.cleaned_data.values())}
+        uploads.answer(upload, columns=upload.answers.get("columns", {}) | named)
 
 
 QUESTIONS: dict[str, type[Question]] = {

@@ -1,8 +1,7 @@
 """Keeping uploaded files until they are confirmed, and reading them with the answers so far."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
@@ -16,14 +15,13 @@ from neglectweb import formats
 from neglectweb.accounts.models import User
 from neglectweb.assessments.models import Session
 from neglectweb.common.models import StoredFile
-from neglectweb.formats.cells import is_number
 from neglectweb.layouts import TargetLayout
 from neglectweb.patients.models import Patient
 from neglectweb.sheets.models import Sheet
-from neglectweb.transfer.models import Upload, WaitingFile
+from neglectweb.transfer.models import KEPT_FOR, Upload, WaitingFile, forget_abandoned
 
-KEPT_FOR = timedelta(hours=12)
 MOST_TESTS = 2000
+ORIGINAL = "application/octet-stream"  # the media type of a file that tests were read from
 TARGETS = "The targets"  # the name under which a file sent as the targets waits
 
 
@@ -35,17 +33,14 @@ class Source:
     tests: list[formats.FoundTest]
 
 
+@dataclass
 class Unanswered(Exception):  # noqa: N818
     """Reading stopped at a question for the user."""
 
-    def __init__(self, topic: str, cause: str, sample: Iterable[list[str]] = ()) -> None:
-        self.topic, self.cause, self.sample = topic, cause, list(sample)
-
-    @property
-    def shape(self) -> str:
-        """Files that start alike share one answer about their columns."""
-        headings = [row for row in self.sample if not any(map(is_number, row))]
-        return repr([max(map(len, self.sample)), headings])
+    topic: str
+    cause: str
+    sample: Sequence[list[str]] = ()
+    shape: str = ""  # tables that start alike share one answer about their columns
 
 
 @transaction.atomic
@@ -55,7 +50,7 @@ def keep(
     patient: Patient | None = None,
     session: Session | None = None,
 ) -> Upload:
-    Upload.objects.filter(created__lt=timezone.now() - KEPT_FOR).delete()
+    forget_abandoned()
     upload = Upload.objects.create(user=user, patient=patient, session=session)
     WaitingFile.objects.bulk_create(WaitingFile(upload=upload, name=n, data=d) for n, d in files)
     return upload
@@ -72,7 +67,7 @@ def answer(upload: Upload, **answers: Any) -> None:
 
 
 def original(name: str, data: bytes) -> StoredFile:
-    return StoredFile(name=name[-255:], media_type="application/octet-stream", data=data)
+    return StoredFile(name=name[-255:], media_type=ORIGINAL, data=data)
 
 
 def read(upload: Upload) -> list[Source]:
@@ -86,8 +81,13 @@ def read(upload: Upload) -> list[Source]:
     sources, problems = [], []
     for file in files:
         try:
-            sources.append(Source(file, _read_file(file, options, upload.answers)))
+            sources.append(Source(file, formats.read_tests(file.name, bytes(file.data), options)))
         except formats.FileError as error:
+            if isinstance(error, formats.QuestionError) and (
+                error.sample or error.topic != "columns"
+            ):
+                [cause] = described(file, error)
+                raise Unanswered(error.topic, cause, error.sample, error.shape) from None
             problems += described(file, error)
     if problems:
         raise ValidationError(problems)
@@ -104,7 +104,7 @@ def read(upload: Upload) -> list[Source]:
 
 
 def described(file: StoredFile, error: formats.FileError) -> list[str]:
-    return [f"{file.name}: {problem}." for problem in error.problems]
+    return [problem.in_file(file.name) for problem in error.problems]
 
 
 def _is_targets(file: StoredFile) -> bool:
@@ -123,6 +123,7 @@ def _options(answers: dict[str, Any], targets: StoredFile | None) -> formats.Opt
         y_up=answers.get("y_up"),
         day_first=answers.get("day_first"),
         decimal_mark=answers.get("decimal_mark"),
+        named=answers.get("columns", {}),
         max_tests=MOST_TESTS,
     )
     sheet = Sheet.objects.filter(pk=answers["sheet"]).first() if answers.get("sheet") else None
@@ -134,21 +135,6 @@ def _options(answers: dict[str, Any], targets: StoredFile | None) -> formats.Opt
         return formats.with_targets(options, targets.name, bytes(targets.data))
     except formats.FileError as error:
         raise ValidationError(described(targets, error)) from None
-
-
-def _read_file(
-    file: StoredFile, options: formats.Options, answers: dict[str, Any]
-) -> list[formats.FoundTest]:
-    try:
-        return formats.read_tests(file.name, bytes(file.data), options)
-    except formats.QuestionError as question:
-        if question.topic == "columns" and not question.sample:
-            raise
-        asked = Unanswered(question.topic, f"{file.name}: {question}.", question.sample)
-    columns = answers.get(f"columns {asked.shape}") if asked.sample else None
-    if columns and options.columns is None:
-        return _read_file(file, replace(options, columns=tuple(columns)), answers)
-    raise asked
 
 
 def start_again(upload: Upload) -> str:

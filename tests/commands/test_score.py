@@ -36,7 +36,7 @@ def test_cancels_own_scores(shared, score):
             "coc": axis["coc"],
             "hits": result["hits"],
             "targets": result["targets"],
-            "coc_vertical": -result["vertical"]["coc"],  # Cancel's is positive upward
+            "coc_vertical": result["coc_vertical"],
             "left_found": axis["left_hits"],
             "left_missed": axis["left_targets"] - axis["left_hits"],
             "right_found": axis["right_hits"],

@@ -80,7 +80,9 @@ def ods(rows, **repeats):
                 line.addElement(cell := TableCell(valuetype="string"))
                 cell.addElement(P(text=value))
             else:
-                line.addElement(TableCell(valuetype="float", value=value))
+                value, shown = value if isinstance(value, tuple) else (value, str(value))
+                line.addElement(cell := TableCell(valuetype="float", value=value))
+                cell.addElement(P(text=shown))
     book.spreadsheet.addElement(table)
     return saved(book)
 
@@ -116,6 +118,23 @@ SPELLINGS = {
     "words under the opposite heading": answers("missed", "missed", "found"),
     "a key in the heading": answers("hit (1=missed)", 1, 0),
     "floats": answers("hit", 0.0, 1.0),
+    "a key that reverses the heading": answers("hit (0=yes 1=no)", 1, 0),
+    "a key under the opposite heading": answers("Omission (0) or hit (1)", 0, 1),
+    "a key under an unknown heading": answers('"Score (1 = Hit, 0 = Omission)"', 0, 1),
+    "a key to the crosses": answers("Found (X = missed)", "x", 0),
+    "ticks and crosses": answers("hit", "x", "✓"),
+    "crosses and noughts": answers("hit", 0, "X"),
+    "a total with no word beside it": PLAIN + ",,2\nAge:,72\n",
+    "a subtotal": PLAIN.replace("\n3,", "\nTotal so far,,0\n3,"),
+    "ImageJ's summary": " ,Label,X,Y,hit\n"
+    + "".join(f"{n + 1},,{X[n]},{Y[n]},{HIT[n]:d}\n" for n in range(4))
+    + "5,Mean,377,9,0.5\n6,SD,9,9,0.6\n7,Min,-12.5,1.5,0\n8,Max,1480,20,1\n",
+    "R's write.table": '"x" "y" "hit"\n'
+    + "".join(f'"{n + 1}" {X[n]} {Y[n]} {HIT[n]}\n' for n in range(4)),
+    "numpy's savetxt": "# x y hit\n" + "".join(map("{:.18e} {:.18e} {:.18e}\n".format, X, Y, HIT)),
+    "an examiner called SD": "examiner,x,y,hit\n"
+    + "".join(f"{'SD' if n else 'AB'},{X[n]},{Y[n]},{HIT[n]}\n" for n in range(4)),
+    "a blank form on another worksheet": xlsx(Form=ROWS[:1], Data=ROWS),
     "xlsx": xlsx(Notes=[["Read me first"]], Data=[["A title"], [], *ROWS]),
     "xls": xls(ROWS),
     "ods": ods(ROWS),
@@ -142,6 +161,20 @@ def test_every_bad_row_is_listed_as_the_user_numbers_it():
     assert problems(book) == ['Worksheet "B", row 8: y "#DIV/0!" is not a number']
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("name", ["Ödön", "é", "Müller", "O’Neil", "José Muñoz"])
+def test_names_survive_each_encoding(name, encoding):
+    for rows in (1, 60):
+        text = "surname;x;hit\r\n" + f"{name};1,5;1\r\n" * rows
+        assert read(text.encode(encoding))[0].family_name == name
+
+
+def test_a_cross_beside_another_yes_is_not_guessed():
+    assert problems(answers("hit", "x", 1))[0] == (
+        'Row 2: hit "x" beside "1" could mean yes or no: write 1 or 0'
+    )
+
+
 def test_what_could_be_read_two_ways_is_asked_about():
     thousands = "x;hit\n83;1\n1,214;0\n"
     assert topic(thousands) == "decimal_mark"
@@ -161,8 +194,15 @@ def test_the_user_can_name_the_columns():
         assert read(text, columns=("x", "", "missed"))[0].responses == HitResponses(X, HIT)
 
 
-def test_distractors_are_not_targets():
-    [test] = read("x,y,target,marked\n1,1,1,1\n2,1,0,1\n3,1,1,0\n4,1,0,0\n")
+def test_named_columns_keep_the_title_and_the_units():
+    text = "Patient: 007\nLinie,Kreuz\ncm,cm\n16,9\n"
+    [test] = read(text, columns=("length", "from left"))
+    assert (test.participant, test.responses.mark) == ("007", (10,))
+
+
+@pytest.mark.parametrize("column", ["target,1,0", "distractor,0,1", "type,T,D"])
+def test_distractors_are_not_targets(column):
+    [test] = read("x,{0},marked\n1,{1},1\n2,{2},1\n3,{1},0\n4,{2},0\n".format(*column.split(",")))
     assert (test.responses.x, test.responses.hit) == ((1, 3), (True, False))
     assert [point.x for point in test.responses.false_alarms] == [2]
 
@@ -175,12 +215,20 @@ def test_distractors_are_not_targets():
         "line length,distance from left end\n160,92.5\n100,\n",
         "length,mark\n160,92.5\n100,\n",
         "L,R,mark (mm from left end)\n-80,80,92.5\n-50,50,-\n",
+        "length,distance (from right)\n160,67.5\n100,\n",
+        "length,from middle\n160,12.5\n100,\n",
+        "left,right,subjective midpoint\n-80,80,12.5\n-50,50,\n",
+        "Bisection (all in cm)\nleft,right,mark\n-8,8,1.25\n-5,5,\n",
+        "Lines of 16 cm and 10 cm\nleft,right,mark\n-80,80,12.5\n-50,50,\n",
+        "left,right,mark\n-8 cm,8 cm,1.25 cm\n-5 cm,5 cm,\n",
+        "Trial;left;right;mark\n1;-80;80;12,5\n2;-50;50;\nMittelwert;-65;65;12,5\n",
+        "Trial,left,right,mark\n1,-80,80,12.5\nMean of these,-80,80,12.5\n2,-50,50,\n",
     ],
 )
 def test_bisection_in_each_form(text):
     [test] = read(text)
     assert test.responses == BisectionResponses((-80, -50), (80, 50), (12.5, None))
-    assert "1 of 2 lines have no mark" in test.notes[-1]
+    assert "1 of 2 lines have no mark" in " ".join(test.notes)
 
 
 def test_bisection_that_cannot_be_right():
@@ -189,6 +237,9 @@ def test_bisection_that_cannot_be_right():
         "Row 3: the left end (40) must be less than the right end (-80)",
     ]
     assert topic("length,mark\n200,12\n200,20\n") == "columns"  # errors from the centre, surely
+    assert topic("length,distance (from centre)\n200,82\n") == "columns"
+    assert topic("length,distance\n200,12\n") == "columns"
+    assert "centimetres" in read("length,from left\n20,12\n")[0].notes[0]
 
 
 def test_a_column_for_each_person():
@@ -211,9 +262,57 @@ def test_rows_group_by_patient_and_date_however_they_are_written():
     ]
 
 
-@pytest.mark.parametrize("title", ["Patient: 007", "Bells,,Record number:,007"])
-def test_a_title_can_name_the_patient(title):
-    assert read(f"{title}\n{PLAIN}")[0].participant == "007"
+@pytest.mark.parametrize(
+    ("title", "name", "named_by"),
+    [
+        ("Patient: 007", "007", "record"),
+        ("Bells,,Record number:,007", "007", "record"),
+        ("Patient,Ward\n007,Rehab", "007", "record"),
+        ("Bells,Patient 12", "12", "code"),
+        ("Patient:,,Seen by:,JS", None, None),
+        ("Name: Anna Rossi", "Anna Rossi", "code"),
+    ],
+)
+def test_a_title_can_name_the_patient(title, name, named_by):
+    [test] = read(f"{title}\n{PLAIN}")
+    assert (test.participant, test.named_by) == (name, named_by)
+
+
+def test_a_title_can_give_a_surname_and_birth_date():
+    [test] = read(f"Surname: Rossi\nDOB: 24/03/1950\n{PLAIN}")
+    assert (test.family_name, test.birth_date) == ("Rossi", dt.date(1950, 3, 24))
+
+
+def test_a_title_can_date_the_test_unless_it_reads_two_ways():
+    [test] = read(f"Date: 25/03/2026 14:30\n{PLAIN}")
+    assert (test.date, test.time, test.notes) == (dt.date(2026, 3, 25), dt.time(14, 30), ())
+    [test] = read(f"Date: 03/04/2026\n{PLAIN}")
+    assert test.date is None
+    assert "unclear" in test.notes[0]
+
+
+def test_a_name_with_one_line_is_still_a_person():
+    tests = read("Name,length,from left\nMax,200,110\nBert,200,90\nCleo,200,99\n")
+    assert [test.participant for test in tests] == ["Max", "Bert", "Cleo"]
+
+
+@pytest.mark.parametrize(
+    ("style", "number", "shown"),
+    [("000", 7, "007"), ("000", 1234, "1234"), ('"P"00', 7, "P07"), (r"000\ 000", 7123, "007 123")],
+)
+def test_a_record_number_is_read_as_the_workbook_shows_it(style, number, shown):
+    book = openpyxl.Workbook()
+    book.active.append(["MRN", "x", "hit"])
+    book.active.append([number, 5, 1])
+    book.active["A2"].number_format = style
+    book.active["B2"].number_format = "000"
+    [test] = read(saved(book))
+    assert (test.participant, test.responses.x) == (shown, (5,))
+
+
+def test_a_record_number_that_a_spreadsheet_padded_or_rounded():
+    assert read(ods([["MRN", "x", "hit"], [(7, "007"), 5, 1]]))[0].participant == "007"
+    assert "rounded by a spreadsheet" in problems("MRN,x,hit\n1.23457E+11,5,1\n")[0]
 
 
 def test_day_and_month_are_never_guessed():
@@ -233,9 +332,12 @@ def test_merged_cells_are_carried_down_but_a_gap_is_not():
     assert problems("patient,x,hit\nA,1,1\nA,2,0\n,3,1\nB,4,0\n") == ["Row 4: patient is empty"]
 
 
-def test_an_unknown_column_that_divides_the_rows_is_pointed_out():
-    [test] = read("wer,x,hit\n" + "A,1,1\n" * 10 + "B,1,0\n" * 10)
-    assert '"wer" divides the rows into 2 blocks' in test.notes[0]
+def test_two_tests_are_not_scored_as_one():
+    assert topic("wer,x,hit\n" + "A,1,1\n" * 10 + "B,1,0\n" * 10) == "columns"
+    assert "Row 6: a second table starts here" in problems(PLAIN + PLAIN)[0]
+    assert len(read("patient,x,hit\nA,1,1\npatient,x,hit\nB,1,1\n")) == 2
+    [test] = read("half,x,hit\n" + "A,1,1\n" * 10 + "B,2,0\n" * 10)
+    assert "half divides the rows into 2 blocks" in test.notes[0]
 
 
 @pytest.mark.parametrize(

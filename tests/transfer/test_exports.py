@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import zipfile
 from dataclasses import replace
 from datetime import date
 
@@ -17,7 +18,8 @@ from neglectweb.patients.stays import transfer
 from neglectweb.responses import GapFigure, HitResponses, Point, Tap
 from tests import clinic
 
-# hl7.org/fhir/R4/valueset-observation-status.html and valueset-diagnostic-report-status.html
+# The codes in CodeSystem-observation-status.json and CodeSystem-diagnostic-report-status.json of
+# HL7's package hl7.fhir.core 4.0.1. fhir.resources lists only the first four, and checks none.
 OBSERVATION_STATUSES = {"registered", "preliminary", "final", "amended", "corrected", "cancelled"}
 OBSERVATION_STATUSES |= {"entered-in-error", "unknown"}
 REPORT_STATUSES = OBSERVATION_STATUSES | {"partial", "appended"}
@@ -116,7 +118,11 @@ def test_the_default_export_identifies_nobody(export, record):
     session = record.sessions.get()
     secrets = ["=1+1", "Zoë", "Who", "private", "Bells", "Asleep", "Stroke unit", "1950-"]
     secrets += [f"{session.time:%Y-%m}", str(record.id), str(session.tests.first().id)]
-    assert [secret for secret in secrets if secret.encode() in scores + responses] == []
+    book = zipfile.ZipFile(io.BytesIO(export("workbook")))
+    sheets = b"".join(book.read(name) for name in book.namelist() if name.startswith("xl/"))
+    cancel = export("cancel", "export_test", session.tests.get(current__label="+Bells"))
+    everything = scores + responses + sheets + cancel
+    assert [secret for secret in secrets if secret.encode() in everything] == []
     rows = table(scores)
     assert not {"record_number", "date", "birth_date"} & set(rows[0])
     assert (rows[0]["days_since_onset"], rows[0]["age_band"][:2]) == (
@@ -187,6 +193,25 @@ def test_an_original_file_goes_back_only_to_whoever_brought_it(
     assert b"".join(response.streaming_content) == data
     signed_in.force_login(clinic.make_user("colleague", ward, may_export=True))
     assert signed_in.get(url).status_code == 404
+
+
+def test_an_original_file_is_withheld_once_a_patient_in_it_is_out_of_sight(
+    export, import_files, signed_in, clinician, outsider
+):
+    clinician.wards.add(theirs := outsider.wards.get())
+    rows = "A,Stroke unit,2025-03-03,200,103\nB,Cardiology,2025-03-03,200,104\n"
+    import_files({"a.csv": "patient,ward,date,length,from left\n" + rows})
+    url = reverse("transfer:original", args=[Test.objects.get(session__patient__record_key="a").id])
+    assert b"Cardiology" in signed_in.get(url).getvalue()
+    clinician.wards.remove(theirs)
+    assert signed_in.get(url).status_code == 404
+
+
+def test_the_vertical_score_is_positive_upward_whichever_way_y_runs(export, clinician, patient):
+    x, top = tuple(map(float, range(12))), (True,) * 6 + (False,) * 6
+    for y, up in (((0.0,) * 6 + (9.0,) * 6, False), ((9.0,) * 6 + (0.0,) * 6, True)):
+        clinic.make_test(clinician, patient, HitResponses(x, top, y, y_up=up))
+    assert [row["coc_vertical"] for row in table(export("scores"))] == ["1", "1"]
 
 
 def test_a_session_as_fhir(export, record, signed_in, clinician):

@@ -18,6 +18,7 @@ from neglectweb.patients.models import Patient
 from neglectweb.sheets.models import Sheet
 from neglectweb.transfer.models import Upload, WaitingFile
 from tests import clinic
+from tests.formats.test_tables import xlsx
 
 
 def rows(before="", missed=4):
@@ -149,6 +150,46 @@ def test_unknown_columns_and_dates_are_asked_about(signed_in, upload, patient):
     assert (test.session.time.date(), test.current.verdict) == (date(2025, 3, 4), "right_neglect")
 
 
+def test_naming_one_column_keeps_the_meaning_of_the_others(signed_in, upload):
+    url = upload({"a.csv": "subject,XM,X,Treffer\n" + rows("A,9,") + rows("B,9,")})
+    page = signed_in.get(url)
+    assert "the omissions?<" in page.text
+    offered = {field.name: field.value() or "" for field in page.context["form"]}
+    assert list(offered.values()) == ["subject", "", "x", ""]
+    named = offered | {"topic": "columns", "column_3": "hit"}
+    assert "Read 2 tests" in signed_in.post(url, named, follow=True).text
+
+
+def test_named_columns_apply_only_to_the_worksheet_asked_about(signed_in, upload, patient):
+    cells = [[x, int(x > 5)] for x in range(12)]
+    book = xlsx(Help=[["Read me"]], A=[["x", "hit"], *cells], B=[["x", "Fehlt"], *cells])
+    url = upload({"a.xlsx": book}, patient)
+    page = signed_in.post(
+        url, {"topic": "columns", "column_0": "x", "column_1": "missed"}, follow=True
+    )
+    verdicts = [preview.result.horizontal.verdict for preview in page.context["previews"]]
+    assert verdicts == ["left_neglect", "right_neglect"]
+
+
+def test_a_number_that_may_have_lost_its_zeros(
+    import_files, signed_in, upload, clinician, outsider
+):
+    seven = clinic.make_patient(clinician, record_number="7")
+    clinic.make_patient(outsider, record_number="007", family_name="Secret")
+    bare = {"a.csv": HEADER + rows("7,,,,2025-03-03,")}
+    for page in (import_files(bare), signed_in.post(upload(bare, seven), {"save": ""})):
+        assert "without its leading zeros" in page.text
+        assert "Secret" not in page.text
+    assert not Test.objects.exists()
+    import_files({"a.csv": HEADER + rows("7,Okafor,,,2025-03-03,")})
+    assert Test.objects.get().session.patient == seven
+
+
+def test_more_than_a_hundred_files_at_once(signed_in, upload):
+    url = upload({f"{n}.csv": "length,from left\n200,100\n" for n in range(101)})
+    assert "Read 101 tests from 101 files" in signed_in.get(url).text
+
+
 def test_unsure_rows_from_a_scan_are_not_stored(signed_in, upload, patient):
     url = upload({"a.csv": "unsure,x,hit\n" + rows("0,") + "1,12,1\n"}, patient)
     assert "unsure of row 14" in signed_in.post(url, {"save": ""}).text
@@ -164,6 +205,14 @@ def test_an_upload_is_its_owners_alone_and_does_not_linger(signed_in, upload, pa
     assert WaitingFile.objects.get().name == "b.csv"
     signed_in.post(reverse("transfer:undo", args=[Upload.objects.get().id]))
     assert not WaitingFile.objects.exists()
+
+
+def test_an_abandoned_upload_goes_when_anyone_signs_in(signed_in, upload, patient, outsider):
+    upload({"old.csv": HITS}, patient)
+    upload({"new.csv": HITS}, patient)
+    Upload.objects.filter(files__name="old.csv").update(created=timezone.now() - timedelta(hours=3))
+    signed_in.force_login(outsider)
+    assert WaitingFile.objects.get().name == "new.csv"
 
 
 def test_patients_dates_and_wards_and_nothing_more_when_repeated(import_files):
@@ -200,7 +249,7 @@ def test_an_import_lists_every_problem_and_stores_nothing(import_files, clinicia
     clinic.make_patient(outsider, record_number="THEIRS", family_name="Secret")
     cases = {
         "007,Bond,,,2025-03-03,": 'Row 2: the family name for record number "007" differs',
-        "7,,,,2025-03-03,": 'Row 14: record number "7" looks like "007"',
+        "7,,,,2025-03-03,": 'Row 14: record number "7" may be another patient',
         "THEIRS,,,,2025-03-03,": 'Row 26: record number "THEIRS" is already in use',
         "A,,,Mars,2025-03-03,": 'Row 38: there is no ward "Mars"',
         "B,,,Cardiology,2025-03-03,": "Row 50: you can add patients to your own wards only",
@@ -231,7 +280,7 @@ def test_progress_is_reported_and_an_abandoned_import_stores_nothing(signed_in, 
 
 def test_the_import_command(clinician, tmp_path):
     def run(*flags):
-        call_command("import", path, "--user", "carla", *flags, stdout=(out := StringIO()))
+        call_command("import", path, "--user", "Carla", *flags, stdout=(out := StringIO()))
         return out.getvalue()
 
     (path := tmp_path / "a.csv").write_text(WARDS)

@@ -37,7 +37,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         given = Namespace(**options)
-        user = User.objects.filter(username=given.user).first()
+        user = User.objects.filter(username=given.user.lower()).first()
         if user is None or not may(user, Right.WRITE):
             raise CommandError(f"No user called {given.user} may enter tests.")
         wards = list(user.wards.filter(**{"name__iexact": given.ward} if given.ward else {}))
