@@ -35,7 +35,7 @@ def mark_columns(table: Table) -> list[Column]:
     [first, *others] = people
     coded = first.role == PERSON or re.search(r"\d|^[cCpP]$", first.heading)  # C, P: the papers'
     if not others and not coded:
-        raise table.ask_for_columns(f"does {named(first)} hold the marks?")
+        raise table.ask_for_columns(f"does {named(first)} hold the marks?", first.index)
     if len({column.heading for column in people}) < len(people):
         raise table.ask_for_columns("two columns of marks have the same heading")
     return people

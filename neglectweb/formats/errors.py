@@ -53,11 +53,13 @@ class QuestionError(FileError):
         row: int | None = None,
         sample: Sequence[list[str]] = (),
         shape: str = "",
+        about: int | None = None,
     ) -> None:
         super().__init__(cause, row)
         self.topic = topic
         self.sample = sample  # the first rows, for the user to name the columns
         self.shape = shape  # under which `Options.named` takes those names
+        self.about = about  # the index of the column in doubt
 
 
 class Problems:

@@ -90,7 +90,9 @@ def _check_is_one_test(table: Table, rows: list[Row]) -> None:
         cause = f"{named(column)} divides the rows into {len(runs)} blocks"
         layouts = {frozenset(tuple(row[i] for i in places) for _, row in run) for _, run in runs}
         if len(layouts) < len(runs):
-            raise table.ask_for_columns(f"{cause} that repeat; are they separate tests?")
+            raise table.ask_for_columns(
+                f"{cause} that repeat; are they separate tests?", column.index
+            )
         note = (
             f"The column {cause}, which were scored together. If they are separate tests, head it "
             '"visit" or "record number".'

@@ -44,7 +44,8 @@ def hit_columns(table: Table) -> list[Column]:
     coded = all(any(letter.isdigit() for letter in column.heading) for column in unknown)
     if unknown and not (coded and len(unknown) > 1):
         # It could as well count omissions, which would reverse the side.
-        raise table.ask_for_columns(f"does {named(unknown[0])} hold the hits, or the omissions?")
+        cause = f"does {named(unknown[0])} hold the hits, or the omissions?"
+        raise table.ask_for_columns(cause, unknown[0].index)
     return unknown
 
 

@@ -100,10 +100,10 @@ class Table:
             cause = f"{quoted(doubtful[0])} could have a decimal mark or a thousands separator"
             raise QuestionError("decimal_mark", cause, numbers[doubtful[0]])
 
-    def ask_for_columns(self, cause: str) -> QuestionError:
+    def ask_for_columns(self, cause: str, about: int | None = None) -> QuestionError:
         sample = [[column.heading for column in self.columns]]
         sample += [row for _, row in self.first_rows[:5]]
-        return QuestionError("columns", cause, sample=sample, shape=self.shape)
+        return QuestionError("columns", cause, sample=sample, shape=self.shape, about=about)
 
     def _with_unit_of_cells(self, column: Column) -> Column:
         first = next((row[column.index] for _, row in self.first_rows if row[column.index]), "")

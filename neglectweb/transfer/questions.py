@@ -41,6 +41,7 @@ COLUMNS = {
     "test name": "Name of the test",
     "visit": "Visit",
 }
+UNDECIDED = "?"
 BY_ROLE = {read_heading(0, name).role: name for name in COLUMNS if name not in ("", PERSON)}
 
 
@@ -159,16 +160,19 @@ class Columns(Question):
             role = next((role for role, at in best.items() if at == index), None)
             # A column that was understood keeps its meaning: it may tell patients apart.
             keeps = role not in (None, "other", "condition", "distance", *BY_ROLE)
+            choices = COLUMNS | ({heading: f"As headed: {heading[:30]}"} if keeps else {})
+            initial = heading if keeps else BY_ROLE.get(role)
+            if index == self.asked.about:
+                choices, initial = {UNDECIDED: "Choose…"} | choices, UNDECIDED
             self.fields[f"column_{index}"] = forms.ChoiceField(
-                label=f"Column {index + 1}",
-                choices=COLUMNS | ({heading: f"As headed: {heading[:30]}"} if keeps else {}),
-                required=False,
-                initial=heading if keeps else BY_ROLE.get(role),
+                label=f"Column {index + 1}", choices=choices, required=False, initial=initial
             )
             self.fields[f"column_{index}"].cells = cells  # type: ignore[attr-defined]
 
     def clean(self) -> None:
         names = [name for name in self.cleaned_data.values() if name not in ("", PERSON)]
+        if UNDECIDED in names:
+            raise forms.ValidationError("Say what each column holds, or leave it out.")
         if len(set(names)) < len(names):
             raise forms.ValidationError("Two columns have been given the same meaning.")
         if not ({"x", "length"} & set(names) or {"left", "right"} <= set(names)):

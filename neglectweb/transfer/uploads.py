@@ -41,6 +41,7 @@ class Unanswered(Exception):  # noqa: N818
     cause: str
     sample: Sequence[list[str]] = ()
     shape: str = ""  # tables that start alike share one answer about their columns
+    about: int | None = None  # the column in doubt
 
 
 @transaction.atomic
@@ -87,7 +88,9 @@ def read(upload: Upload) -> list[Source]:
                 error.sample or error.topic != "columns"
             ):
                 [cause] = described(file, error)
-                raise Unanswered(error.topic, cause, error.sample, error.shape) from None
+                raise Unanswered(
+                    error.topic, cause, error.sample, error.shape, error.about
+                ) from None
             problems += described(file, error)
     if problems:
         raise ValidationError(problems)

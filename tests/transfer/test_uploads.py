@@ -155,7 +155,8 @@ def test_naming_one_column_keeps_the_meaning_of_the_others(signed_in, upload):
     page = signed_in.get(url)
     assert "the omissions?<" in page.text
     offered = {field.name: field.value() or "" for field in page.context["form"]}
-    assert list(offered.values()) == ["subject", "", "x", ""]
+    assert list(offered.values()) == ["subject", "", "x", "?"]
+    assert "Say what each" in signed_in.post(url, offered | {"topic": "columns"}).text
     named = offered | {"topic": "columns", "column_3": "hit"}
     assert "Read 2 tests" in signed_in.post(url, named, follow=True).text
 
