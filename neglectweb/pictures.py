@@ -8,7 +8,7 @@ from typing import Literal
 
 import pi_heif
 import pypdfium2
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 MAX_MEGAPIXELS = 60
 MAX_PAGES = 64
@@ -36,7 +36,7 @@ def open_pages(data: bytes, longest: int = 4096) -> Iterator[Image.Image]:
             yield _picture(data, longest)
     except PictureError:
         raise
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise PictureError("This file is not a JPEG, PNG or HEIC picture, or a PDF.") from None
     except pypdfium2.PdfiumError:
         raise PictureError("This PDF cannot be opened: it is damaged or has a password.") from None

@@ -20,6 +20,7 @@ class Shot:
     noise: float = 3.0  # SD in grey levels
     quality: int = 85  # of the JPEG
     fill: float = 0.88  # how much of the frame the page spans
+    aim: float = 0.0  # how far to one side of the page the camera points, in frames
 
 
 def random_shot(rng: Generator) -> Shot:
@@ -44,7 +45,7 @@ def photograph(rng: Generator, page: np.ndarray, px_per_mm: float, shot: Shot) -
     size = (width, width * 3 // 4)
     page_mm = np.array(page.shape[1::-1]) / px_per_mm
     where, photo_px_per_mm = _view(rng, page_mm, size, shot)
-    page = cv2.GaussianBlur(page, None, np.hypot(shot.blur, 0.35 / photo_px_per_mm) * px_per_mm)
+    page = cv2.GaussianBlur(page, (0, 0), np.hypot(shot.blur, 0.35 / photo_px_per_mm) * px_per_mm)
     photo = _desk(rng, size)
     source = cv2.resize((where * px_per_mm - 0.5).astype(np.float32), size)
     cv2.remap(page, source, None, cv2.INTER_LINEAR, photo, cv2.BORDER_TRANSPARENT)
@@ -61,7 +62,7 @@ def photograph(rng: Generator, page: np.ndarray, px_per_mm: float, shot: Shot) -
     grain = rng.standard_normal(size[::-1], np.float32) * shot.noise
     photo = cv2.add(photo, cv2.merge([grain.astype(np.int8)] * 3), dtype=cv2.CV_8U)
     if rng.random() < 0.4:  # phones sharpen
-        photo = cv2.addWeighted(photo, 1.6, cv2.GaussianBlur(photo, None, 1.5), -0.6, 0)
+        photo = cv2.addWeighted(photo, 1.6, cv2.GaussianBlur(photo, (0, 0), 1.5), -0.6, 0)
     photo = cv2.cvtColor(np.rot90(photo, shot.turns), cv2.COLOR_RGB2BGR)
     return cv2.imencode(".jpg", photo, [cv2.IMWRITE_JPEG_QUALITY, shot.quality])[1].tobytes()
 
@@ -79,7 +80,7 @@ def _view(
     seen = seen[:, :2] / seen[:, 2:]
     focal = (0.99 if shot.flatbed else shot.fill) * (size / np.ptp(seen, axis=0)).min()
     grid = (np.dstack(np.meshgrid(np.arange(240), np.arange(180))) + 0.5) / (240, 180) - 0.5
-    rays = grid * size / focal + (seen.max(0) + seen.min(0)) / 2
+    rays = (grid + np.array([shot.aim, 0])) * size / focal + (seen.max(0) + seen.min(0)) / 2
     rays = np.dstack([rays, np.ones((180, 240))]) @ turn
     eye = -distance * turn[2]
 
@@ -108,23 +109,29 @@ def _desk(rng: Generator, size: tuple[int, int]) -> np.ndarray:
     for _ in range(rng.integers(12)):
         start = rng.integers(0, (800, 600))
         end = start + rng.integers(-150, 150, 2)
-        cv2.line(desk, start, end, rng.integers(0, 255, 3).tolist(), int(rng.integers(2, 50)))
+        cv2.line(
+            desk,
+            start.tolist(),
+            end.tolist(),
+            rng.integers(0, 255, 3).tolist(),
+            int(rng.integers(2, 50)),
+        )
     desk = cv2.resize(desk, size)
     for _ in range(rng.integers(25)):
         words = "".join(rng.choice(list("ABEHKORSTaeinorst  "), 24))
-        where = rng.integers(0, size) - (size[0] // 10, 0)
+        where = (rng.integers(0, size) - (size[0] // 10, 0)).tolist()
         cv2.putText(desk, words, where, cv2.FONT_HERSHEY_SIMPLEX, size[0] / 2000, (30, 30, 30), 2)
     return desk
 
 
 def _light(rng: Generator, size: tuple[int, int], shadow: float) -> np.ndarray:
     """Uneven, tinted light, and the shadow of the phone and the arm that holds it."""
-    shade = np.zeros((300, 400), np.float32)
+    shade: np.ndarray = np.zeros((300, 400), np.float32)
     centre = rng.integers(0, (400, 300))
     outline = cv2.boxPoints((centre.tolist(), rng.uniform(50, 220, 2).tolist(), rng.uniform(0, 90)))
     cv2.fillConvexPoly(shade, outline.astype(np.int32), 1)
-    cv2.line(shade, centre, (int(rng.integers(400)), 330), 1, int(rng.integers(15, 60)))
-    shade = cv2.GaussianBlur(shade, None, rng.uniform(1, 14))
+    cv2.line(shade, centre.tolist(), (int(rng.integers(400)), 330), 1, int(rng.integers(15, 60)))
+    shade = cv2.GaussianBlur(shade, (0, 0), rng.uniform(1, 14))
     uneven = cv2.resize(rng.uniform(0.75, 1, (3, 3)), (400, 300), interpolation=cv2.INTER_CUBIC)
     light = (uneven * (1 - shadow * shade))[..., None] * rng.uniform(0.86, 1, 3)
     return cv2.resize(np.clip(light * 255, 0, 255).astype(np.uint8), size)

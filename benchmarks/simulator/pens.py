@@ -1,6 +1,7 @@
 """A patient's hand: pens, and the marks that they leave on a page. Lengths are in mm."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -26,6 +27,18 @@ TUNING_PENS = (
     Pen("yellow highlighter", (250, 240, 90), 2.5),
 )
 SHAPES = ("stroke", "cross", "ring", "tick")
+# Kept for the validation: the reader was never adjusted to these.
+HELD_OUT_PENS = (
+    Pen("green gel pen", (20, 135, 80), 0.6, grain=0.05),
+    Pen("soft, blunt pencil", (95, 92, 90), 0.8, grain=0.45),
+    Pen("fine mechanical pencil", (145, 145, 150), 0.3, grain=0.25),
+    Pen("purple felt tip", (115, 50, 160), 1.3),
+    Pen("shaky black fineliner", (15, 15, 15), 0.45, tremor=0.45),
+    Pen("orange crayon", (240, 145, 55), 1.0, grain=0.45),
+    Pen("fading blue ballpoint", (105, 125, 195), 0.35, grain=0.4, tremor=0.25),
+    Pen("pink highlighter", (252, 150, 200), 2.0),
+)
+HELD_OUT_SHAPES = (*SHAPES, "zigzag")
 
 
 def _line(rng: Generator, start: complex, end: complex) -> np.ndarray:
@@ -58,7 +71,7 @@ def paths(
         return [_line(rng, foot + 0.7 * arm * np.exp(-1.4j), foot), _line(rng, foot, centre + arm)]
     if shape == "zigzag":
         ends = centre + arm * (np.resize([-0.9, 0.9], 5) + 1j * np.linspace(-0.4, 0.4, 5))
-        return [_line(rng, a, b) for a, b in zip(ends, ends[1:], strict=False)]
+        return [_line(rng, a, b) for a, b in pairwise(ends)]
     arms = [arm] if shape == "stroke" else [arm, arm * np.exp(1j * rng.normal(1.5, 0.2))]
     return [_line(rng, centre - a, centre + a * rng.uniform(0.85, 1.25)) for a in arms]
 

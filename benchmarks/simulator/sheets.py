@@ -30,7 +30,7 @@ def blank_sheet(name: str, seed: int, data: Path | None = None) -> Sheet:
         return _dense(np.random.default_rng(seed))
     if data and name in PUBLISHED:
         return Sheet(*open_sheet(data / "cancel" / f"{name}.ini"))
-    form = Form(name, seed, "letter" if seed % 3 == 0 else "a4")  # type: ignore[arg-type]
+    form = Form(name, seed, "letter" if seed % 3 == 0 else "a4")
     assert isinstance(form.layout, TargetLayout)
     return Sheet(render.picture(form), form.layout)
 
@@ -116,5 +116,5 @@ def marked_page(
 def photograph_page(rng: Generator, page: np.ndarray, shot: Shot) -> bytes:
     """Half of the pages were printed with margins, scaled to fit."""
     margin = round(page.shape[1] * rng.uniform(0.01, 0.05)) * int(rng.integers(2))
-    page = cv2.copyMakeBorder(page, *[margin] * 4, cv2.BORDER_CONSTANT, value=(250,) * 3)
+    page = np.pad(page, ((margin, margin), (margin, margin), (0, 0)), constant_values=250)
     return photograph(rng, page, page.shape[1] / 297, shot)

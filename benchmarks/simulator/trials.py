@@ -23,6 +23,7 @@ class Trial:
     shot: Shot
     marked: np.ndarray
     false_alarms: int
+    page: np.ndarray
     photo: bytes
 
 
@@ -38,7 +39,7 @@ def cancellation_trial(
     false_alarms = int(rng.integers(5))
     page = sheets.marked_page(rng, sheet, marked, pen, shape, false_alarms)
     photo = sheets.photograph_page(rng, page, shot)
-    return Trial(name, sheet, pen, shape, shot, marked, false_alarms, photo)
+    return Trial(name, sheet, pen, shape, shot, marked, false_alarms, page, photo)
 
 
 def bisection_trial(seed: int, pens: tuple[Pen, ...]) -> tuple[bytes, float]:

@@ -11,7 +11,8 @@ from neglectweb.formats.cancel import read_layout
 from neglectweb.formats.errors import FileError
 from neglectweb.layouts import TargetLayout
 from neglectweb.scans import PHOTO_PIXELS
-from neglectweb.scans.cancellation import OrientationError, read_sheet
+from neglectweb.scans.cancellation import read_sheet
+from neglectweb.scans.refusal import OrientationError
 
 
 def main(arguments: list[str]) -> int:

@@ -1,5 +1,6 @@
 """From uploaded files to pages with their marks. Imported late, for the libraries are heavy."""
 
+import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -16,9 +17,9 @@ from neglectweb.photographs.proposals import found_on
 from neglectweb.printing.forms import Form
 from neglectweb.scans import PHOTO_PIXELS
 from neglectweb.scans.bisection import read_line
-from neglectweb.scans.cancellation import OrientationError, read_sheet
+from neglectweb.scans.cancellation import read_sheet
 from neglectweb.scans.corners import identify
-from neglectweb.scans.refusal import RefusalError
+from neglectweb.scans.refusal import OrientationError, RefusalError
 from neglectweb.sheets import drawing
 from neglectweb.sheets.generated import sheet_for
 from neglectweb.sheets.models import Sheet
@@ -33,6 +34,7 @@ NOT_A_LINE = (
     "focus."
 )
 
+_ONE_AT_A_TIME = threading.Lock()  # a reading takes some 300 MB, and a worker has several threads
 cv2.setNumThreads(1)  # more would only fight with the other web workers
 
 
@@ -101,7 +103,8 @@ def read_page(
     assert isinstance(sheet.layout, TargetLayout)
     blank = pictures.open_picture(drawing.picture(sheet)[0])
     photo = photo or pictures.open_picture(bytes(page.picture))
-    reading = read_sheet(photo, blank, sheet.layout, way_up)
+    with _ONE_AT_A_TIME:
+        reading = read_sheet(photo, blank, sheet.layout, way_up)
     if reading.may_be_mirrored and way_up is None:
         raise OrientationError([reading.straightened])
     page.straightened = pictures.encode(reading.straightened, "JPEG")

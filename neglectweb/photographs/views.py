@@ -84,17 +84,19 @@ def which(request: Request, patient_id: UUID, photograph_id: UUID) -> HttpRespon
     form, page = WhichSheetForm(posted(request)), get_object_or_404(photograph.pages)
     sheet, choices = None, []
     if form.is_valid():
-        from neglectweb.photographs import reading
+        from neglectweb import pictures
+        from neglectweb.photographs.reading import read_page
+        from neglectweb.scans.refusal import OrientationError, RefusalError
 
         sheet = form.cleaned_data["sheet"]
         try:
-            reading.read_page(page, sheet, form.cleaned_data["way_up"])
+            read_page(page, sheet, form.cleaned_data["way_up"])
             photograph.sheet = sheet
             keep(request.user, photograph, [page])
             return _next_step(request, photograph)
-        except reading.OrientationError as question:
-            choices = [reading.pictures.encode(choice, "JPEG") for choice in question.choices]
-        except reading.RefusalError as refusal:
+        except OrientationError as question:
+            choices = [pictures.encode(choice, "JPEG") for choice in question.choices]
+        except RefusalError as refusal:
             form.add_error(None, str(refusal))
     context = {
         "form": form,
@@ -175,7 +177,8 @@ def _picture_url(photograph: Photograph, page_id: int) -> str:
 def _protocol(photograph: Photograph) -> Protocol:
     if not (photograph.sheet and isinstance(layout := photograph.sheet.layout, LineLayout)):
         raise Http404
-    return collate(len(layout.lines), list(photograph.pages.values_list("number", "found")))
+    found = photograph.pages.values_list("number", "found")
+    return collate(len(layout.lines), [(number, marks or []) for number, marks in found])
 
 
 def _source(photograph: Photograph) -> StoredFile:

@@ -47,7 +47,7 @@ def align(grey: np.ndarray, blank: Blank, placing: Placing) -> Alignment:
     ):
         straight = _sample(grey, _source(homography, bend, blank.size, zoom), px_per_mm / zoom)
         seen = darkness(straight, bare_paper(straight, zoom * (blank.thickest + 3 * MM)))
-        printed = cv2.GaussianBlur(shrink(blank.print, zoom), None, 0.8)
+        printed = cv2.GaussianBlur(shrink(blank.print, zoom), (0, 0), 0.8)
         # A bold pen must not outweigh thin print.
         on_print = seen[printed > 0.5 * printed.max()]
         seen = np.minimum(seen, max(1.2 * np.percentile(on_print, 70), 0.2))
@@ -117,8 +117,8 @@ class _Bend:
 def _source(homography: np.ndarray, bend: _Bend, size: tuple[int, int], zoom: float) -> np.ndarray:
     columns, rows = (side // GRID + 3 for side in size)
     grid = np.dstack(np.meshgrid(np.arange(columns), np.arange(rows))).reshape(-1, 2)
-    grid = (grid - 0.5) * GRID - 0.5  # one cell beyond the sheet, so that no edge is clamped
-    coarse = project(homography, grid + bend(grid)).reshape(rows, columns, 2).astype(np.float32)
+    at = (grid - 0.5) * GRID - 0.5  # one cell beyond the sheet, so that no edge is clamped
+    coarse = project(homography, at + bend(at)).reshape(rows, columns, 2).astype(np.float32)
     step = round(GRID * zoom)
     width, height = (round(side * zoom) for side in size)
     fine = cv2.resize(coarse, (columns * step, rows * step))
@@ -150,7 +150,8 @@ def _match(
         )
         _, best, _, (i, j) = cv2.minMaxLoc(scores)
         if 0 < i < 2 * reach and 0 < j < 2 * reach:
-            offsets[index] = _summit(scores[j - 1 : j + 2, i - 1 : i + 2]) + (i - reach, j - reach)
+            offsets[index] = i - reach, j - reach
+            offsets[index] += _summit(scores[j - 1 : j + 2, i - 1 : i + 2])
             likeness[index] = best
     return offsets, likeness
 

@@ -65,14 +65,14 @@ def _curl(photo: np.ndarray, homography: np.ndarray) -> tuple[np.ndarray, np.nda
     """How far sideways the page seems to have moved at each pair of ticks, above and below."""
     shifts: dict[float, list[float]] = {}
     width, height = (round(side * SCALE) for side in place.TICK_SIZE)
-    tick = np.pad(np.ones((height, width), np.float32), ((3, 3), (6, 6)))
-    tick = cv2.GaussianBlur(tick, None, 1.1)
+    bar = np.pad(np.ones((height, width), np.float32), ((3, 3), (6, 6)))
+    tick = cv2.GaussianBlur(bar, (0, 0), 1.1)
     for x, y in place.TICKS:
         patch = cv2.cvtColor(_patch(photo, homography, (x, y), (6, 6))[0], cv2.COLOR_RGB2GRAY)
         dark = darkness(patch, bare_paper(patch, 2 * SCALE))
         _, best, _, (column, _) = cv2.minMaxLoc(cv2.matchTemplate(dark, tick, cv2.TM_CCOEFF))
         if best > 0.35 * tick.var() * tick.size:  # as black as a tick: the small print is grey
             shifts.setdefault(x, []).append((column + tick.shape[1] / 2) / SCALE - 6)
-    pairs = {x: np.mean(pair) for x, pair in shifts.items() if len(pair) == 2}
-    pairs |= {x: 0 for x, _ in place.CORNER_MARKS}
+    pairs = {x: sum(pair) / 2 for x, pair in shifts.items() if len(pair) == 2}
+    pairs |= {x: 0.0 for x, _ in place.CORNER_MARKS}
     return np.array(list(pairs)), np.array(list(pairs.values()))

@@ -9,7 +9,7 @@ from PIL import Image
 
 from neglectweb.layouts import TargetLayout
 from neglectweb.scans.corners import Corners, find_corners
-from neglectweb.scans.light import bare_paper, darkness, shrink, square
+from neglectweb.scans.light import bare_paper, darkness, pieces, shrink, square
 
 LONGEST = 1800  # pixels: every sheet is compared at this size
 MM = LONGEST / 297  # pixels in a millimetre, taking the sheet for A4
@@ -59,14 +59,16 @@ def prepare(picture: Image.Image, layout: TargetLayout) -> Blank:
 
     solid = (printed > 0.35 * np.percentile(printed[printed > 0], 95)) if printed.any() else printed
     solid = solid.astype(np.uint8)
-    _, pieces, stats, _ = cv2.connectedComponentsWithStats(solid)
+    _, piece_at, stats = pieces(solid)
     labels = np.full(grey.shape, -1, np.int32)
     outlines: list[np.ndarray] = []
     for piece, (x, y, width, height, area) in enumerate(stats[1:], 1):
         if area >= 0.4 * MM**2 and 1.2 * MM <= max(width, height) <= 60 * MM:
-            own = pieces[y : y + height, x : x + width] == piece
+            own = piece_at[y : y + height, x : x + width] == piece
             labels[y : y + height, x : x + width][own] = len(outlines)
-            points = cv2.findNonZero(own.astype(np.uint8)).reshape(-1, 2) + np.int32([x, y])
+            points = cv2.findNonZero(own.astype(np.uint8)).reshape(-1, 2) + np.array(
+                [x, y], np.int32
+            )
             outlines.append(cv2.convexHull(points))
     items = _figures_at(positions, outlines)
     circles = [cv2.minEnclosingCircle(outline) for outline in outlines]
@@ -106,5 +108,5 @@ def _figures_at(positions: np.ndarray, outlines: list[np.ndarray]) -> np.ndarray
         else:
             figures.append(len(outlines))
             centre = np.rint(position).astype(int).tolist()
-            outlines.append(cv2.ellipse2Poly(centre, (round(3 * MM),) * 2, 0, 0, 360, 30))
+            outlines.append(np.array(cv2.ellipse2Poly(centre, (round(3 * MM),) * 2, 0, 0, 360, 30)))
     return np.array(figures)

@@ -15,7 +15,7 @@ from neglectweb.scans.constellation import Placing, placings
 from neglectweb.scans.corners import find_corners, refuse_mirrored
 from neglectweb.scans.ink import Ink, find_ink
 from neglectweb.scans.marks import find_claims, pen_strength
-from neglectweb.scans.refusal import RefusalError
+from neglectweb.scans.refusal import OrientationError, Reason, RefusalError
 from neglectweb.scans.shades import MAX_THRESHOLD, MIN_PX_PER_MM
 
 MAX_BLUR_MM = 0.75
@@ -39,14 +39,6 @@ class SheetReading:
     may_be_mirrored: bool  # the sheet looks the same in a mirror, and is taken as not mirrored
 
 
-class OrientationError(RefusalError):
-    """The sheet looks the same upside down. `choices` shows it straightened both ways."""
-
-    def __init__(self, choices: list[Image.Image]) -> None:
-        super().__init__("which_way_up")
-        self.choices = choices
-
-
 def read_sheet(
     photo: Image.Image, sheet: Image.Image, layout: TargetLayout, way_up: int | None = None
 ) -> SheetReading:
@@ -67,7 +59,7 @@ def read_sheet(
         raise OrientationError([Image.fromarray(fit.straighten(colour)) for fit in upright])
     fit = upright[min(way_up or 0, len(upright) - 1)]
 
-    in_view = ((fit.source >= 0) & (fit.source <= np.float32(photo.size) - 1)).all(2)
+    in_view = cv2.inRange(fit.source, np.zeros(2), np.array(photo.size) - 1.0) > 0
     outside = np.array([not in_view[blank.window(f, 0)].all() for f in range(len(blank.centres))])
     _refuse_unseen("cut_off", outside, blank)
     straight = fit.straighten(colour)
@@ -126,7 +118,7 @@ def _check_quality(fit: Alignment, ink: Ink, blank: Blank) -> None:
     _refuse_unseen("covered", gone | under, blank)
 
 
-def _refuse_unseen(reason: str, unseen: np.ndarray, blank: Blank) -> None:
+def _refuse_unseen(reason: Reason, unseen: np.ndarray, blank: Blank) -> None:
     unseen = unseen & blank.in_field
     if unseen[blank.items].any() or unseen.sum() > max(2, 0.02 * blank.in_field.sum()):
         x, y = blank.centres[unseen].mean(0) / blank.size - 0.5

@@ -63,7 +63,7 @@ def _blots(grey: np.ndarray) -> Iterator[np.ndarray]:
     small = shrink(grey, scale)
     dark = darkness(small, bare_paper(small, max(small.shape) / 22))
     for blur, level in ((0.8, 0.2), (1.2, 0.11), (2.2, 0.5), (0.6, 0.4), (2.5, 0.25), (3.5, 0.07)):
-        solid = (cv2.GaussianBlur(dark, None, blur) > level).astype(np.uint8)
+        solid = (cv2.GaussianBlur(dark, (0, 0), blur) > level).astype(np.uint8)
         _, _, stats, centroids = cv2.connectedComponentsWithStats(solid)
         extent = stats[:, 2:4].max(1)
         keep = np.flatnonzero((extent >= 6) & (extent < max(small.shape) / 6) & (stats[:, 4] > 12))
@@ -113,9 +113,9 @@ class _Sky:
         distance, labels = cv2.distanceTransformWithLabels(
             cells, cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
         )
-        index = np.zeros(labels.max() + 1, int)
-        index[labels[y, x]] = np.arange(len(x))
-        self.nearest, self.miss = index[labels], distance * (CELL / self.spacing)
+        index = np.zeros(len(x) + 1, int)
+        index[labels[y, x].astype(int)] = np.arange(len(x))
+        self.nearest, self.miss = index[labels.astype(int)], distance * (CELL / self.spacing)
         self.miss[[0, -1]] = self.miss[:, [0, -1]] = 9
 
     def search(self, blots: np.ndarray) -> list[Placing]:
@@ -167,8 +167,8 @@ class _Sky:
         for _, seed, t, u, v in sorted(guesses, key=lambda guess: -guess[0])[:25]:
             here = _complex(blots[seed]) + np.array([0, u, v])
             there = apexes[t] + np.array([0, self.u[t], self.v[t]])
-            here, there = (np.float32([z.real, z.imag]).T.copy() for z in (here, there))
-            yield seed, np.vstack([cv2.getAffineTransform(here, there), (0, 0, 1)])
+            corners = [np.array([z.real, z.imag, np.ones(3)]) for z in (here, there)]
+            yield seed, corners[1] @ np.linalg.inv(corners[0])
 
     def _same(self, to_sheet: np.ndarray, blot: np.ndarray, other: Placing) -> bool:
         gap = project(to_sheet, blot) - project(np.linalg.inv(other.homography), blot)

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from neglectweb.scans.blank import MM, Blank
-from neglectweb.scans.light import disc, shrink, square
+from neglectweb.scans.light import disc, pieces, shrink, square
 from neglectweb.scans.optics import Optics
 from neglectweb.scans.shades import Shades
 
@@ -59,7 +59,7 @@ def _opened(mask: np.ndarray, narrowest: float) -> np.ndarray:
 def _objects(shades: Shades) -> np.ndarray:
     """Solid, dark and too large to be a figure that the patient has blacked out."""
     solid = _opened(shades.grey + shades.tint > 0.5, 4 * MM)
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(solid.view(np.uint8))
+    count, labels, stats = pieces(solid)
     unprinted = np.bincount(labels[solid & shades.bare], minlength=count)
     large = (stats[:, 2:4].max(1) > 30 * MM) & (unprinted > 150 * MM**2)
     return cv2.dilate(large.view(np.uint8)[labels], square(2 * MM)).view(bool)
@@ -93,11 +93,11 @@ def _presence(
 
 def _fit_locally(expected: np.ndarray, seen: np.ndarray) -> np.ndarray:
     """Contrast and focus vary over the page: fit both by least squares in each neighbourhood."""
-    softer = cv2.GaussianBlur(expected, None, 1.5) - expected
+    softer = cv2.GaussianBlur(expected, (0, 0), 1.5) - expected
     seen = np.minimum(seen, 1.3 * expected + 0.05)  # so that marks hardly pull the fit
 
     def near(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        return cv2.GaussianBlur(shrink(a[::2, ::2] * b[::2, ::2], 1 / 15), None, 3.5)
+        return cv2.GaussianBlur(shrink(a[::2, ::2] * b[::2, ::2], 1 / 15), (0, 0), 3.5)
 
     ee, es, ss = near(expected, expected), near(expected, softer), near(softer, softer)
     # Where there is little print, the ridge keeps the whole page's fit.

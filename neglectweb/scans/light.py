@@ -18,6 +18,14 @@ def disc(diameter: float) -> np.ndarray:
     return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (int(diameter) | 1,) * 2)
 
 
+def pieces(mask: np.ndarray) -> tuple[int, np.ndarray, np.ndarray]:
+    """The number of connected pieces, each pixel's piece, and each piece's box and area.
+
+    Piece 0 is the background.
+    """
+    return cv2.connectedComponentsWithStats(mask.view(np.uint8))[:3]
+
+
 def bare_paper(picture: np.ndarray, widest: float) -> np.ndarray:
     """The picture without whatever is dark and under `widest` pixels across.
 

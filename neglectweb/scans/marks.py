@@ -9,7 +9,7 @@ import numpy as np
 from neglectweb.scans.blank import MM, Blank
 from neglectweb.scans.claims import Claim
 from neglectweb.scans.ink import Ink
-from neglectweb.scans.light import square
+from neglectweb.scans.light import pieces, square
 from neglectweb.scans.rings import find_rings, ring_claims
 from neglectweb.scans.strokes import Strokes
 
@@ -41,7 +41,7 @@ def pen_strength(claims: list[Claim]) -> float:
 def _inked(pen: np.ndarray, hidden: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Ink that is surely there, with its faint continuations; and ink that only may be."""
     weak = (pen > np.where(hidden, np.float32(0.9), np.float32(0.6))).astype(np.uint8)
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(weak)
+    count, labels, stats = pieces(weak)
     strong = np.bincount(labels[(pen > 1) & ~hidden], minlength=count)
     darkest = np.bincount(labels[pen > 2], minlength=count)
     length = np.hypot(stats[:, 2], stats[:, 3])

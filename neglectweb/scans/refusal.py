@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from PIL import Image
+
 from neglectweb.pictures import PictureError
 
 Reason = Literal[
@@ -43,3 +45,11 @@ class RefusalError(PictureError):
     def __init__(self, reason: Reason, where: str = "") -> None:
         super().__init__(MESSAGES[reason].format(where=f" {where}" if where else ""))
         self.reason = reason
+
+
+class OrientationError(RefusalError):
+    """The sheet looks the same upside down. `choices` shows it straightened both ways."""
+
+    def __init__(self, choices: list[Image.Image]) -> None:
+        super().__init__("which_way_up")
+        self.choices = choices

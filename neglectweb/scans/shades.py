@@ -23,17 +23,17 @@ class Shades:
         red, green, blue = cv2.split(darkness(straight, paper))
         self.bare = bare
         self.brightness = cv2.GaussianBlur(
-            cv2.transform(straight.astype(np.float32), np.full((1, 3), 1 / 3)), None, SMOOTHING
+            cv2.transform(straight.astype(np.float32), np.full((1, 3), 1 / 3)), (0, 0), SMOOTHING
         )
         self.step = 1 / np.maximum(paper[..., 1], 8).astype(np.float32)  # one grey level
-        self.grey = cv2.GaussianBlur((red + green + blue) / 3, None, SMOOTHING)
+        self.grey = cv2.GaussianBlur((red + green + blue) / 3, (0, 0), SMOOTHING)
         # Yellow ink is dark only in the blue channel, and red ink only outside the red one.
-        darkest = cv2.GaussianBlur(cv2.max(cv2.max(red, green), blue), None, SMOOTHING)
+        darkest = cv2.GaussianBlur(cv2.max(cv2.max(red, green), blue), (0, 0), SMOOTHING)
         self.tint = np.maximum(darkest - self.grey - 0.02 - 6 * self.step, 0)
         self.grey -= np.median(self.grey[::4, ::4][bare[::4, ::4]])
 
     def beyond(self, expected: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Darkness that print does not explain, narrow and broad; and the least that is no noise."""
+        """Darkness that print does not explain, narrow and broad, and the noise threshold."""
         excess = self.grey - expected + self.tint
         broad = _broad(excess)
         narrow = excess - broad
@@ -65,6 +65,6 @@ def _noise(excess: np.ndarray, bare: np.ndarray) -> np.ndarray:
     dips = np.minimum(excess[::2, ::2] - cv2.resize(level, excess[::2, ::2].shape[::-1]), 0)
     weight = (bare[::2, ::2] & (dips < 0)).astype(np.float32)
     total, count = (
-        cv2.GaussianBlur(shrink(p, 1 / 15), None, 1.5) for p in (-dips * weight, weight)
+        cv2.GaussianBlur(shrink(p, 1 / 15), (0, 0), 1.5) for p in (-dips * weight, weight)
     )
     return cv2.resize(1.25 * total / (count + 1e-3), excess.shape[::-1])

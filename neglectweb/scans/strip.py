@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from neglectweb.layouts import Line
-from neglectweb.scans.light import bare_paper, darkness
+from neglectweb.scans.light import bare_paper, darkness, pieces
 from neglectweb.scans.refusal import RefusalError
 from neglectweb.scans.shades import MAX_THRESHOLD, Shades
 
@@ -19,7 +19,9 @@ Y = (np.arange(2 * HALF_HEIGHT * SCALE) + 0.5) / SCALE - HALF_HEIGHT
 def level(strip: np.ndarray, line: Line) -> np.ndarray:
     """Shift each column so that the line, bowed by curl, runs straight along the middle."""
     grey = cv2.cvtColor(strip, cv2.COLOR_RGB2GRAY)
-    dark = cv2.GaussianBlur(darkness(grey, bare_paper(grey, 3 * SCALE)), None, SCALE / 3)
+    dark = darkness(grey, bare_paper(grey, 3 * SCALE))
+    dark = cv2.morphologyEx(dark, cv2.MORPH_OPEN, np.ones((1, 6 * SCALE + 1)))  # without the marks
+    dark = cv2.GaussianBlur(dark, (0, 0), SCALE / 3)
     columns = np.flatnonzero(_between(line.left + 3, line.right - 3))
     rows = dark[:, columns].argmax(0)
     on = np.abs(rows - np.median(rows)) < 4 * SCALE
@@ -75,12 +77,9 @@ def _ends(profile: np.ndarray, line: Line) -> tuple[float, float]:
 
 def _strokes(pen: np.ndarray, gap: int) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
     """The x, y and ink of each mark's pixels. Its pieces are joined across the line's `gap`."""
-    ink = np.zeros(pen.shape, np.uint8)
-    count, labels = cv2.connectedComponents((pen > 0.55).astype(np.uint8))
-    ink[(np.bincount(labels[pen > 0.85], minlength=count) >= 5)[labels]] = 1
-    count, labels = cv2.connectedComponents(
-        cv2.dilate(ink, np.ones((gap + SCALE, 2 * SCALE), np.uint8))
-    )
+    count, labels, _ = pieces(pen > 0.55)
+    ink = (np.bincount(labels[pen > 0.85], minlength=count) >= 5).view(np.uint8)[labels]
+    count, labels, _ = pieces(cv2.dilate(ink, np.ones((gap + SCALE, 2 * SCALE), np.uint8)))
     for label in range(1, count):
         rows, columns = np.nonzero((labels == label) & (ink > 0))
         if np.abs(Y[rows]).min() < 3.5 and len(np.unique(rows)) > 1.2 * SCALE:
@@ -98,13 +97,13 @@ def _crossings(x: np.ndarray, y: np.ndarray, ink: np.ndarray) -> list[float]:
         return [_meeting(x[near], y[near], ink[near])]
     # The arms of a cross close in on one place, where two strokes stay apart.
     places = [place for side in arms for place in side]
-    return [min(places), max(places)] if np.ptp(places) > 2 else [float(np.mean(places))]
+    return [min(places), max(places)] if np.ptp(places) > 2.5 else [float(np.mean(places))]
 
 
 def _arms(x: np.ndarray, y: np.ndarray, ink: np.ndarray) -> list[float]:
     """On one side of the line: where the stroke, or each of two, would meet it."""
     away = np.abs(y) - np.abs(y).min()
-    rows = [row for row in np.unique(y[away < 2.2])]
+    rows = np.unique(y[away < 2.2])
     forked = [row for row in rows if np.diff(x[y == row]).max(initial=0) > 1.5 / SCALE]
     if len(forked) < 4:
         near = away < 1.5

@@ -8,7 +8,7 @@ import numpy as np
 from neglectweb.scans.blank import MM, Blank
 from neglectweb.scans.claims import FAVOUR, Claim
 from neglectweb.scans.ink import Ink
-from neglectweb.scans.light import disc, square
+from neglectweb.scans.light import disc, pieces, square
 from neglectweb.scans.rings import Ring
 
 REACH = 4 * MM  # ink further than this from every figure marks nothing
@@ -25,7 +25,8 @@ class Strokes:
             (p, 2 * cv2.minEnclosingCircle(p)[1]) for p in _marks(pixels, ink.hidden, blank)
         ]
         real = [(span, len(points)) for points, span in self.marks if span > 3.5 * MM]
-        self.span, self.amount = np.median(real, axis=0) if len(real) >= 5 else (9 * MM, np.inf)
+        usual = np.median(real, axis=0) if len(real) >= 5 else (9 * MM, np.inf)
+        self.span, self.amount = float(usual[0]), float(usual[1])
         self.by_smudge = cv2.dilate(ink.smudges.view(np.uint8), square(5 * MM))
         self.by_ring = np.zeros_like(pixels)
         cv2.polylines(self.by_ring, [ring.path for ring in rings], True, 1, round(3.5 * MM))
@@ -86,9 +87,8 @@ class Strokes:
 
 def _marks(strokes: np.ndarray, hidden: np.ndarray, blank: Blank) -> Iterator[np.ndarray]:
     """The points of each mark. Its pieces are joined across small breaks and across print."""
-    joined = cv2.dilate(strokes, disc(1.2 * MM))
-    joined |= hidden & (cv2.dilate(strokes, square(max(7 * MM, blank.thickest + 5 * MM))) > 0)
-    _, labels = cv2.connectedComponents(joined)
+    across_print = hidden & (cv2.dilate(strokes, square(max(7 * MM, blank.thickest + 5 * MM))) > 0)
+    _, labels, _ = pieces(across_print | (cv2.dilate(strokes, disc(1.2 * MM)) > 0))
     y, x = np.nonzero(strokes)
     order = np.argsort(labels[y, x], kind="stable")
     points = np.column_stack([x, y])[order].astype(np.int32)
@@ -108,9 +108,9 @@ def _near(points: np.ndarray, blank: Blank) -> dict[int, tuple[float, float]]:
         close = sample[distance < blank.radii[figure] + REACH]
         if not len(close):
             continue
-        hull = cv2.convexHull(np.float32([close.real, close.imag]).T.copy())
+        hull = cv2.convexHull(np.column_stack([close.real, close.imag]).astype(np.float32))
         depth = max(-cv2.pointPolygonTest(hull, blank.centres[figure].tolist(), True), 0)
-        probes = close[:: 1 + len(close) // 30].tolist() + [sample[distance.argmin()]]
+        probes = [*close[:: 1 + len(close) // 30].tolist(), complex(sample[distance.argmin()])]
         inside = max(
             cv2.pointPolygonTest(blank.outlines[figure], (z.real, z.imag), True) for z in probes
         )
