@@ -2,7 +2,7 @@
 
 import math
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from scoring.bayes import BayesFit, fit_bayes
-from scoring.checks import Floats, ScoringError
+from scoring.checks import Floats, ScoringError, level
 from scoring.endpoint_weights import ROUNDING_VAR, ends_vary_independently, fit_weights
 from scoring.norms import (
     CONTROL_RANGES,
@@ -81,19 +81,18 @@ class BisectionResult:
 
 
 def score_bisection(
-    left: Sequence[float] | Floats,
-    right: Sequence[float] | Floats,
-    mark: Sequence[float | None] | Floats,
+    left: Iterable[float],
+    right: Iterable[float],
+    mark: Iterable[float | None],
     *,
     alpha: float = 0.05,
     on_paper: bool = True,
 ) -> BisectionResult:
-    """Score line ends and marks, in mm from the page centre. A skipped line's mark is None.
+    """Score line ends and marks, in mm from the page centre. A skipped line's mark is None or NaN.
 
     `alpha` is the two-sided level of the verdict. Bad input raises `ScoringError`.
     """
-    if not 0 < alpha < 1:
-        raise ScoringError("The significance level must lie between 0 and 1.")
+    level(alpha)
     shown = _checked(left, right, mark)
     marked = shown[:, ~np.isnan(shown[2])]
     result = BisectionResult(
@@ -111,8 +110,12 @@ def score_bisection(
     return replace(result, cautions=_cautions(result))
 
 
-def _checked(*columns: Sequence[float | None] | Floats) -> Floats:
+def _checked(*given: Iterable[float | None]) -> Floats:
     """Rows of left ends, right ends and marks, sorted so that their order cannot matter."""
+    try:
+        columns = [list(column) for column in given]
+    except TypeError:
+        raise ScoringError("The ends and the marks must each be a list of numbers.") from None
     if len({len(column) for column in columns}) > 1:
         raise ScoringError("Each line needs a left end, a right end and a mark.")
     if not 1 <= len(columns[0]) <= MOST_TRIALS:
@@ -138,10 +141,8 @@ def _checked_trial(
         raise ScoringError(f"each end must be a number within {_FARTHEST_MM:,} mm of the centre")
     if right - left < _SHORTEST_MM:
         raise ScoringError(f"the left end ({left:g}) is not left of the right end ({right:g})")
-    if mark is None:
-        return left, right, math.nan
-    mark = float(mark)
-    if not left <= mark <= right:
+    mark = math.nan if mark is None else float(mark)
+    if mark < left or mark > right:
         raise ScoringError(f"the mark ({mark:g}) is off its line, from {left:g} to {right:g}")
     return left, right, mark
 

@@ -1,10 +1,13 @@
 """What the scoring functions accept, and the error for everything else."""
 
+from collections.abc import Iterable, Iterator, ValuesView
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
+Numbers = ArrayLike | Iterable[float]
 
 MIN_TARGETS = 10
 MAX_TARGETS = 2000
@@ -16,8 +19,15 @@ class ScoringError(ValueError):
     """The input cannot be scored. The message is written for the person who entered it."""
 
 
-def numbers(values: ArrayLike, name: str) -> Floats:
+def level(alpha: float) -> None:
+    if not 0 < alpha < 0.5:
+        raise ScoringError(f"alpha must be a level below 0.5, such as 0.05, not {alpha}.")
+
+
+def numbers(values: Numbers, name: str) -> Floats:
     """`values` as a flat array of finite numbers."""
+    if isinstance(values, Iterator | ValuesView):
+        values = list(values)
     try:
         array = np.asarray(values, dtype=np.float64)
     except (TypeError, ValueError, OverflowError) as error:
@@ -30,7 +40,7 @@ def numbers(values: ArrayLike, name: str) -> Floats:
     return array
 
 
-def hit_flags(hit: ArrayLike) -> Flags:
+def hit_flags(hit: Numbers) -> Flags:
     """One flag for each target: whether it was found."""
     values = numbers(hit, "hit")
     if not MIN_TARGETS <= values.size <= MAX_TARGETS:
@@ -45,7 +55,7 @@ def hit_flags(hit: ArrayLike) -> Flags:
     return values == 1
 
 
-def positions(values: ArrayLike, name: str, targets: int) -> Floats:
+def positions(values: Numbers, name: str, targets: int) -> Floats:
     """One position for each target."""
     array = numbers(values, name)
     if array.size != targets:

@@ -11,7 +11,6 @@ from scoring.checks import Floats
 
 MOST_CELLS = 1_000_000
 MOST_COLUMNS = 16
-MOST_PATTERNS = 40_000
 
 
 def log_choose(n: int, k: int) -> float:
@@ -48,12 +47,14 @@ def sums_on_grid(steps: Floats, size: int) -> tuple[Floats, Floats] | None:
     return np.arange(width, dtype=np.float64), counts / counts.sum()
 
 
-def sums_by_column(position: Floats, heights: list[int], size: int) -> tuple[Floats, Floats] | None:
+def sums_by_column(
+    position: Floats, heights: list[int], size: int, most_patterns: int
+) -> tuple[Floats, Floats] | None:
     """The sum and probability of each way to share `size` among a few distinct positions."""
     if len(heights) > MOST_COLUMNS:
         return None
     by_column = math.prod(min(height, size) + 1 for height in heights[:-1])
-    if min(by_column, math.comb(len(heights) + size - 1, size)) > MOST_PATTERNS:
+    if min(by_column, math.comb(len(heights) + size - 1, size)) > most_patterns:
         return None
     left, sums, log_ways = np.array([size]), np.zeros(1), np.zeros(1)
     room = sum(heights)

@@ -15,7 +15,8 @@ GRID = (32, 20, 10)  # slopes, locations, best rates
 STEEPEST = 60.0  # per display width: from 5% to 95% within a tenth of it
 SLOPE_SCALE = 2.0  # the grid is even in the slope below this, and in its logarithm above
 LOCATIONS = (-0.7, 0.55)  # of the half-way point, with the neglected edge at -0.5
-CROWDING = 0.05  # the grid's curves thin out roughly as 1 / (this + severity)
+SHIFTS = np.arange(0.025, 0.5, 0.05)  # of the mean position: the prior is even over these bands
+SPARSEST = 5.0  # curves added to each of them, so that no stray curve gets a whole band's weight
 BANDS = 19.87  # not a round number, so that no band's edge falls on a regular sheet's column
 DRAWS = 200
 NEGLIGIBLE = 1e-4
@@ -28,7 +29,8 @@ GOLDEN = 0.6180339887
 class Counts:
     """The mean position, targets and hits of each narrow band of the display."""
 
-    position: Floats
+    position: Floats  # on the scale of the test: by rank, where the sheet is lopsided
+    true_position: Floats
     targets: Floats
     hits: Floats
 
@@ -39,7 +41,7 @@ class Posterior:
 
     slope: Floats
     location: Floats
-    mean_position: Floats  # of the hits that each shape leads one to expect on this sheet
+    hits: Floats  # expected in each band, up to the best rate: a column for each shape
     rate_edges: Floats  # between the columns
     weight: Floats
 
@@ -61,24 +63,26 @@ class Posterior:
         return shape, self.rate_edges[0] + columns @ np.diff(self.rate_edges)
 
 
-def pool(position: Floats, rank: Floats, hit: Flags) -> Counts:
+def pool(position: Floats, rank: Floats, tested: Floats, hit: Flags) -> Counts:
     """Bands are narrow both in position and in rank, so a crowded stretch gets more of them."""
     band = (np.rint(position * BANDS) + np.rint(rank * BANDS)).astype(np.intp)
     band -= band[0]
     targets = np.bincount(band).astype(np.float64)
     used = targets > 0
-    centre = np.bincount(band, position)[used] / targets[used]
-    return Counts(centre, targets[used], np.bincount(band, hit)[used].astype(np.float64))
+    centre, true_centre = (np.bincount(band, x)[used] / targets[used] for x in (tested, position))
+    return Counts(
+        centre, true_centre, targets[used], np.bincount(band, hit)[used].astype(np.float64)
+    )
 
 
 def fit(counts: Counts) -> Posterior:
-    box = [(0.0, 1.0)] * 3
+    box, crowding = [(0.0, 1.0)] * 3, None
     for _ in range(MOST_PASSES):
         edges = [
             low + np.arange(cells + 1) * ((high - low) / cells)
             for (low, high), cells in zip(box, GRID, strict=True)
         ]
-        posterior = _on_grid(counts, *edges)
+        posterior, crowding = _on_grid(counts, crowding, *edges)
         shapes = posterior.weight.sum(axis=1).reshape(GRID[:2])
         margins = shapes.sum(axis=1), shapes.sum(axis=0), posterior.weight.sum(axis=0)
         # Mass against a parameter's limit is expected, and no sign of a coarse grid.
@@ -94,8 +98,14 @@ def _shapes(slope: Floats, location: Floats, at: Floats) -> Floats:
     return at_best_edge / (1 + np.exp(steepness * location - slope * at[:, None]))
 
 
-def _on_grid(counts: Counts, slopes: Floats, locations: Floats, rates: Floats) -> Posterior:
-    """The arguments are the cells' edges, each on a scale from 0 to 1."""
+def _on_grid(
+    counts: Counts, crowding: Floats | None, slopes: Floats, locations: Floats, rates: Floats
+) -> tuple[Posterior, Floats]:
+    """The last three are the cells' edges, each on a scale from 0 to 1.
+
+    `crowding` is how many curves of the first, widest grid lie in each band of SHIFTS. Dividing by
+    it leaves the prior even in severity on any sheet, even one of two columns.
+    """
     tilt = slopes[1:] + slopes[:-1] - 1
     slope = (SLOPE_SCALE * np.sinh(tilt * np.arcsinh(STEEPEST / SLOPE_SCALE))).repeat(GRID[1])
     # Each slope has its locations staggered, so that the severities do not fall in steps.
@@ -105,12 +115,16 @@ def _on_grid(counts: Counts, slopes: Floats, locations: Floats, rates: Floats) -
     rate = np.sin((rates[1:] + rates[:-1]) * np.pi / 4) ** 2  # Jeffreys' prior for a proportion
 
     shapes = _shapes(slope, location, counts.position)
-    mean = (counts.targets * counts.position) @ shapes / (counts.targets @ shapes)
-    # Making up for the crowding leaves the prior about even in severity, so that none is shrunk.
-    prior = CROWDING + abs(mean - counts.targets @ counts.position / counts.targets.sum())
-    log = _log_likelihood(counts, shapes, rate) + np.log(prior)
+    hits = counts.targets[:, None] * shapes
+    mean = counts.position @ hits / hits.sum(axis=0)
+    shift = abs(mean - counts.targets @ counts.position / counts.targets.sum())
+    if crowding is None:
+        band = SHIFTS[1:].searchsorted(shift + SHIFTS[0])
+        crowding = np.bincount(band, minlength=SHIFTS.size) + SPARSEST
+    log = _log_likelihood(counts, shapes, rate) - np.log(np.interp(shift, SHIFTS, crowding))
     weight = np.exp(np.maximum(log - log.max(), -60)).T
-    return Posterior(slope, location, mean, np.sin(rates * np.pi / 2) ** 2, weight / weight.sum())
+    rate_edges = np.sin(rates * np.pi / 2) ** 2
+    return Posterior(slope, location, hits, rate_edges, weight / weight.sum()), crowding
 
 
 def _log_likelihood(counts: Counts, shapes: Floats, rate: Floats) -> Floats:

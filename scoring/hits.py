@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from scoring import checks, severity
 from scoring.cautions import Caution, cautions
-from scoring.checks import SAME, Flags, Floats, ScoringError
+from scoring.checks import SAME, Flags, Floats, Numbers, ScoringError
 from scoring.interval import Estimate
 from scoring.permutation import p_values
 from scoring.search import Search
@@ -65,7 +64,8 @@ class Axis:
     left_over_total: float | None = None
     hit_rate: float = 0.0
     curve: Curve | None = None
-    # What `compare` needs beyond the severity.
+    # What `compare` needs.
+    own_severity: Estimate | None = None
     standard_severity: Estimate | None = None
     best_rate: Estimate | None = None
     layout_key: int = 0
@@ -81,15 +81,17 @@ class HitsResult:
     coc_vertical: float | None = None  # positive upward, whichever way y runs
     allocentric_a: float | None = None
     allocentric_p: float | None = None
+    left_gaps_overlooked: int = 0  # figures with a gap on that side that were taken for whole
+    right_gaps_overlooked: int = 0
     search: Search | None = None
     alpha: float = 0.05
     false_alarms: int = 0
 
 
 def score_hits(
-    x: ArrayLike,
-    hit: ArrayLike,
-    y: ArrayLike | None = None,
+    x: Numbers,
+    hit: Numbers,
+    y: Numbers | None = None,
     *,
     y_up: bool = False,
     alpha: float = 0.05,
@@ -103,8 +105,7 @@ def score_hits(
     found = checks.hit_flags(hit)
     across = checks.positions(x, "x", found.size)
     down = None if y is None else checks.positions(y, "y", found.size)
-    if not 0 < alpha < 0.5:
-        raise ScoringError(f"alpha must be a proportion below 0.5, such as 0.05, not {alpha}.")
+    checks.level(alpha)
     if false_alarms < 0:
         raise ScoringError("The number of false alarms cannot be negative.")
     horizontal = _axis(across, found, ("left_neglect", "right_neglect"), alpha)
@@ -161,9 +162,12 @@ def _axis(x: Floats, hit: Flags, sides: tuple[Neglect, Neglect], alpha: float) -
     sd = float(tested.std()) * math.sqrt((targets - hits) / (hits * (targets - 1)))
     p, p_greater, p_less = p_values(tested, hit) if sd else (None, None, None)
     biased = p is not None and p <= alpha * (1 + SAME)
-    even = np.interp(severity.STANDARD_SHEET, position, tested)
-    fit = severity.fit(tested, rank, hit, even)
-    low, high = severity.interval(fit.severity, observed, biased=p is not None and p <= 0.05)
+    fit = severity.fit(position, rank, hit, lopsided=lopsided)
+    shown = p is not None and p <= 0.05 * (1 + SAME)
+    own = severity.interval(fit.severity, observed, biased=shown)
+    # A lopsided sheet has a severity by rank and one by position, and the interval is for both.
+    low, high = min(own.low, fit.mph_lcr.low, mph_lcr), max(own.high, fit.mph_lcr.high, mph_lcr)
+    both = severity.interval(Estimate(observed, low, high), observed, biased=shown)
     return replace(
         unscored,
         verdict=sides[shift < 0] if biased else "no_bias_shown",
@@ -178,9 +182,10 @@ def _axis(x: Floats, hit: Flags, sides: tuple[Neglect, Neglect], alpha: float) -
         p_greater=p_greater,
         p_less=p_less,
         severity=observed,
-        severity_low=low,
-        severity_high=high,
+        severity_low=both.low,
+        severity_high=both.high,
         curve=_curve(x[0], x[-1], fit.band),
+        own_severity=own,
         standard_severity=fit.standard_severity,
         best_rate=fit.best_rate,
         layout_key=zlib.crc32(np.rint(position * 997).astype("<i2").tobytes()),

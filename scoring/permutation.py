@@ -10,13 +10,16 @@ from scoring import counting, inversion
 from scoring.checks import SAME, Flags, Floats
 from scoring.counting import log_choose
 
-FINEST_GRID = 20_000  # steps across the display
+FINEST_GRID = 100_000  # steps across the display: a hundredth of a millimetre on any sheet
 COLUMN_STEPS = np.arange(1.0, 65.0)
 THINNEST = 4e-4  # of the display, for a column that the inversion can resolve
-TIE = 1e-11  # between two sums of positions that run from 0 to 1, or in whole steps
+# Two sums this close are equal: off a grid, where positions run from 0 to 1, and in whole steps.
+TIE = {False: 1e-11, True: 0.25}
 ALWAYS_COUNTED = 20  # targets
 BRANCHES_PER_TARGET = 130
 FEW_SUBSETS = 2000
+PATTERNS_ON_GRID = 40_000
+PATTERNS_OFF_GRID = 200_000  # where the inversion is slow for a few distinct positions
 
 
 def p_values(position: Floats, hit: Flags) -> tuple[float, float, float]:
@@ -40,22 +43,30 @@ def _tails(x: Floats, chosen: Flags) -> tuple[float, float, float]:
     size = int(np.count_nonzero(chosen))
     steps = _grid_steps(x)
     on_grid = steps is not None
-    x = _widen_columns(x) if steps is None else np.rint(x * steps)
+    tie = TIE[on_grid]
+    # What is always counted keeps its true positions; the rest may be reshaped for the inversion.
+    reshape = not _countable(x.size, size)
+    if steps is not None:
+        x = np.rint(x * steps)
+    elif reshape:
+        x = _widen_columns(x)
     observed = float(x[chosen].sum())
     opposite = 2 * size * float(x.sum()) / x.size - observed
     if on_grid:
         opposite = math.floor(opposite + 0.1 / x.size)
-    centred = observed - opposite < TIE
+    centred = observed - opposite < tie
 
-    x, observed, opposite = _close_gaps(x, size, observed, opposite, on_grid)
-    starts, lengths = counting.columns(x, TIE)
+    if reshape:
+        x, observed, opposite = _close_gaps(x, size, observed, opposite, on_grid)
+    starts, lengths = counting.columns(x, tie)
     heights = lengths.tolist()
     counted = counting.sums_on_grid(x, size) if on_grid else None
     if counted is None:
-        counted = counting.sums_by_column(x[starts], heights, size)
+        patterns = PATTERNS_ON_GRID if on_grid else PATTERNS_OFF_GRID
+        counted = counting.sums_by_column(x[starts], heights, size, patterns)
     if counted is not None:
         sums, chance = counted
-        regions = sums > observed - TIE, abs(sums - observed) < TIE, sums < opposite + TIE
+        regions = sums > observed - tie, abs(sums - observed) < tie, sums < opposite + tie
         near, tied, far = (float(chance[region].sum()) for region in regions)
     else:
         # Swapping targets within a column gives ties that a smooth tail would miss.
@@ -64,9 +75,15 @@ def _tails(x: Floats, chosen: Flags) -> tuple[float, float, float]:
         own = math.exp(swaps - log_choose(x.size, size))
         near, tied = _upper_tail(x, size, observed, on_grid, own)
         mirrored, bound = x[-1] - x[::-1], size * float(x[-1]) - opposite
-        symmetric = abs(bound - observed) < TIE and abs(mirrored - x).max() < TIE
+        symmetric = abs(bound - observed) < tie and abs(mirrored - x).max() < tie
         far = near if symmetric else _upper_tail(mirrored, size, bound, on_grid, 0.0)[0]
     return near, tied, 1.0 if centred else far
+
+
+def _countable(targets: int, size: int) -> bool:
+    """Whether any tail can be counted quickly, subset by subset."""
+    branches = math.comb(targets, min(size - 1, ALWAYS_COUNTED))
+    return targets <= ALWAYS_COUNTED or branches <= BRANCHES_PER_TARGET * targets
 
 
 def _grid_steps(x: Floats) -> int | None:
@@ -118,7 +135,8 @@ def _close_gaps(
     pitch, origin = np.polyfit(column, x, 1).tolist()
     off = x - origin - pitch * column
     needed = 12 * float(off.std()) * math.sqrt(size * (1 - size / x.size)) + 2 * float(np.ptp(off))
-    closer = math.floor(pitch - needed) if on_grid else pitch - needed
+    # Whole steps can leave a bound up to one step further out from its lump, on either side.
+    closer = math.floor(pitch - needed) - 2 if on_grid else pitch - needed
     if closer <= 0:
         return x, observed, opposite
 
@@ -134,14 +152,14 @@ def _upper_tail(
     x: Floats, size: int, bound: float, on_grid: bool, least_tied: float
 ) -> tuple[float, float]:
     """P(sum >= bound) and P(sum = bound)."""
-    if x[-size:].sum() < bound - TIE:
+    tie = TIE[on_grid]
+    if x[-size:].sum() < bound - tie:
         return 0.0, 0.0
-    branches = sys.maxsize if x.size <= ALWAYS_COUNTED else BRANCHES_PER_TARGET * x.size
-    cheap = math.comb(x.size, min(size - 1, ALWAYS_COUNTED)) <= branches
-    coins = None if cheap else inversion.tilted(x, size, bound)
+    coins = None if _countable(x.size, size) else inversion.tilted(x, size, bound)
+    branches = BRANCHES_PER_TARGET * x.size if coins else sys.maxsize
     # A tail of few subsets is too grainy for anything but counting.
     if coins is None or coins.subsets < FEW_SUBSETS:
-        counts = counting.count_at_least(x, size, bound, TIE, branches)
+        counts = counting.count_at_least(x, size, bound, tie, branches)
         if counts is not None:
             subsets = math.comb(x.size, size)
             return counts[0] / subsets, counts[1] / subsets

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from scoring.checks import Floats, ScoringError
+from scoring.checks import Floats, ScoringError, numbers
 
 Indices = NDArray[np.intp]
 
@@ -144,13 +144,10 @@ def score_search(
 
 
 def _points(x: ArrayLike, y: ArrayLike, name: str) -> Floats:
-    across, down = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
-    if across.ndim != 1 or across.shape != down.shape:
+    across, down = numbers(x, f"the {name}s' x"), numbers(y, f"the {name}s' y")
+    if across.size != down.size:
         raise ScoringError(f"Each {name} needs one x and one y.")
-    points = np.column_stack([across, down])
-    if not np.isfinite(points).all():
-        raise ScoringError(f"Each {name}'s position must be a finite number.")
-    return points
+    return np.column_stack([across, down])
 
 
 def _tap_log(taps: ArrayLike) -> Floats:

@@ -172,7 +172,7 @@ def test_few_trials_are_cautioned():
         ((None, 40, 0), "Trial 2: an end of the line is missing"),
         ((-80, math.inf, 0), "Trial 2: each end must be a number"),
         ((math.nan, 40, 0), "Trial 2: each end must be a number"),
-        ((-80, 40, math.nan), "Trial 2: the mark"),
+        ((-80, 40, math.inf), "Trial 2: the mark"),
         ((-80, 40, "left"), "Trial 2: a position is not a number"),
     ],
 )
@@ -181,12 +181,21 @@ def test_a_bad_trial_is_named(trial, message):
         score_bisection(*zip((-40, 40, 0), trial, strict=True))
 
 
+def test_a_missing_value_from_a_data_frame_is_a_skipped_line():
+    left, right, marks = [-80, -80, -40, -40] * 8, [40, 80, 40, 80] * 8, [-6, 22, 4, 29] * 8
+    skipped = score_bisection(left, right, [None, *marks[1:]])
+    assert (skipped.trials, skipped.skipped) == (31, 1)
+    assert score_bisection(iter(left), iter(right), np.r_[np.nan, marks[1:]]) == skipped
+
+
 def test_wrong_sizes_and_levels_are_refused():
     for count in (0, 501):
         with pytest.raises(ScoringError, match=f"1 to 500 lines, not {count}"):
             score_bisection([-40] * count, [40] * count, [0] * count)
     with pytest.raises(ScoringError, match="Each line needs"):
         score_bisection([-40, -40], [40, 40], [0])
+    with pytest.raises(ScoringError, match="must each be a list"):
+        score_bisection(-40, 40, [0, 1])
     with pytest.raises(ScoringError, match="level"):
         score_bisection([-40], [40], [0], alpha=5)
 

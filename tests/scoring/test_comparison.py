@@ -88,5 +88,12 @@ def test_error_rates_over_a_short_run_of_every_unchanged_scenario():
     assert np.mean([rate.covered for rate in rates]) >= 0.9
 
 
+def test_few_hits_on_a_shallow_curve_are_seldom_taken_for_change():
+    rng, x, patient = np.random.default_rng(2), np.arange(108.0), Patient(6, 0.5, 0.95)
+    results = [score_hits(x, patient.hits(x, rng)) for _ in range(300)]
+    pairs = [(one, results[n - step]) for n, one in enumerate(results) for step in range(1, 11)]
+    assert np.mean([compare(*pair).verdict != "no_change_shown" for pair in pairs]) < 0.045
+
+
 def test_a_real_improvement_is_usually_found():
     assert simulate(CHANGED[0], 300, 0).flagged >= 0.7

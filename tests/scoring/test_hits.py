@@ -1,4 +1,5 @@
 import csv
+import itertools
 import json
 import math
 
@@ -7,8 +8,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import binom
 
 from benchmarks.validation import toraldo
+from benchmarks.validation.change import true_severity
 from benchmarks.validation.sheets import LAYOUTS, Patient
 from scoring import HitsResult, ScoringError, score_hits
 
@@ -169,7 +172,7 @@ def test_a_result_is_small_and_survives_storage():
     result = score_hits(rng.random(60) * 3000, rng.random(60) < 0.7, rng.random(60) * 2000)
     stored = msgspec.json.encode(result)
     assert msgspec.json.decode(stored, type=HitsResult) == result
-    assert len(stored) < 3200
+    assert len(stored) < 3600
 
 
 @pytest.mark.parametrize(
@@ -192,6 +195,31 @@ def test_a_result_is_small_and_survives_storage():
 def test_bad_input_is_named(changed, message):
     with pytest.raises(ScoringError, match=message):
         score_hits(**{"x": X, "hit": X > 30} | changed)
+
+
+def test_generators_and_dictionary_values_score_like_lists():
+    found = {position: position > 6 for position in range(20)}
+    assert score_hits(iter(found), found.values()) == score_hits(list(found), [*found.values()])
+
+
+@pytest.mark.parametrize("patient", [Patient(12, 0, 0.95), Patient(-20, 0.2, 0.98)])
+def test_on_a_lopsided_sheet_the_interval_holds_the_true_mph_by_position_too(patient):
+    rng, x = np.random.default_rng(3), X**1.6
+    axes = [across(patient.hits(x, rng), x) for _ in range(100)]
+    assert all(axis.lopsided for axis in axes)
+    for by_rank in (False, True):
+        truth = true_severity(patient, x, by_rank)
+        assert sum(axis.severity_low <= truth <= axis.severity_high for axis in axes) >= 90
+
+
+def test_the_interval_holds_the_truth_on_two_columns():
+    x, chance = np.repeat([0, 1], 20), [binom.pmf(range(21), 20, rate) for rate in (0.11, 0.79)]
+    truth, covered = 0.79 / (0.11 + 0.79) - 0.5, 0
+    for left, right in itertools.product(range(9), range(9, 21)):
+        axis = across(np.r_[np.arange(20) < left, np.arange(20) < right], x)
+        if axis.severity_low <= truth <= axis.severity_high:
+            covered += chance[0][left] * chance[1][right]
+    assert covered > 0.94
 
 
 def test_vertical_coc_is_positive_upward_whichever_way_y_runs():
