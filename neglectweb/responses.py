@@ -64,6 +64,8 @@ class HitResponses:
             result,
             allocentric_a=scoring.allocentric_a(**counts),
             allocentric_p=scoring.allocentric_p(**counts),
+            left_gaps_overlooked=counts["left_as_whole"],
+            right_gaps_overlooked=counts["right_as_whole"],
             search=self._search(),
         )
 

@@ -37,7 +37,10 @@ class Kind:
 
 def _hits_summary(result: scoring.HitsResult) -> Summary:
     axis = result.horizontal
-    return Summary(axis.verdict, axis.severity, axis.severity_low, axis.severity_high)
+    verdict: str = axis.verdict
+    if not hits.side(axis) and (within := hits.side_within_objects(result)):
+        verdict = f"{within}_within_objects"
+    return Summary(verdict, axis.severity, axis.severity_low, axis.severity_high)
 
 
 KINDS = {

@@ -117,7 +117,9 @@ def against_controls(result: BisectionResult, controls: ControlComparison) -> Ch
             _patient(value or 0, low, high, 0, not i),
         )
         traces += [trace | {"xaxis": f"x{n}", "yaxis": f"y{n}"} for trace in pair]
-        layout[f"xaxis{n}"] = axis(anchor=f"y{n}")
+        shown = [v for v in (normal.low, normal.high, value, low, high) if v is not None]
+        room = (normal.high - normal.low) / 3  # so that both ends of the healthy range show
+        layout[f"xaxis{n}"] = axis(anchor=f"y{n}", range=[min(shown) - room, max(shown) + room])
         layout[f"yaxis{n}"] = axis(visible=False, range=[-0.5, 0.5], domain=[top - 0.16, top])
         where = {"xref": "paper", "yref": "paper", "x": 0, "y": top, "yanchor": "bottom"}
         titles.append({"text": name, "showarrow": False, "xanchor": "left", **where})

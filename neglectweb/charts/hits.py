@@ -46,13 +46,19 @@ def hit_rate(responses: HitResponses, result: HitsResult) -> Chart:
             hovertext=[f"{found} of {targets} found" for _, found, targets in strips],
         )
     )
-    traces.append(_upright(across.mpt, "Centre", MUTED, "dot"))
+    caption = "Dots are the share found in each strip; the shading is the curve's 95% band."
+    centre = "Targets' mean" if across.lopsided else "Centre"
+    traces.append(_upright(across.mpt, centre, MUTED, "dot"))
     if across.mph is not None:
         traces.append(_upright(across.mph, "MPH", ORANGE, "solid"))
+        caption += (
+            " The targets crowd to one side, so the verdict uses their order and not this MPH."
+            if across.lopsided
+            else " Neglect pushes the mean position of hits (MPH) away from the centre."
+        )
     return Chart(
         "Hit rate by position",
-        "Dots are the share found in each strip; the shading is the curve's 95% band. The further "
-        "the mean position of hits (MPH) is from the centre, the worse the neglect.",
+        caption,
         figure(
             traces,
             xaxis=axis(showticklabels=False, showgrid=False),
@@ -116,7 +122,7 @@ def sheet_map(responses: HitResponses, result: HitsResult) -> Chart:
         for name, symbol, colour, points in layers
         if points
     ]
-    frame = {"showticklabels": False, "showgrid": False, "constrain": "domain"}
+    frame: Json = {"showticklabels": False, "showgrid": False, "constrain": "domain"}
     frame |= {"showline": True, "mirror": True, "linecolor": GRID, "linewidth": 2}
     spread = responses.y is not None and result.vertical is not None and min(x) < max(x)
     # True to scale, unless x and y are plainly in different units.

@@ -1,7 +1,6 @@
 """Charts of how a sheet was searched."""
 
 from collections.abc import Sequence
-from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -117,13 +116,11 @@ def _heat_map(
         marker={"color": INK, "size": 6, "line": {"color": PAPER, "width": 1}},
     )
     column, row = (3 * (targets - frame[0]) / np.ptp(frame, axis=0)).astype(int).T
-    counts = {
-        (
-            r,
-            c,
-        ): f"{chosen[(row == r) & (column == c)].sum()} of {((row == r) & (column == c)).sum()}"
-        for r, c in product(range(3), repeat=2)
-    }
+
+    def counted(r: int, c: int) -> str:
+        there = chosen[(row == r) & (column == c)]
+        return f"{there.sum()} of {len(there)}"
+
     return Chart(
         f"Heat map of {name}",
         f"The darker the colour, the greater the share of nearby targets that were {verb}."
@@ -132,7 +129,7 @@ def _heat_map(
         _on_sheet([heat, dots], frame),
         (f"Targets {verb}", "Left", "Centre", "Right"),
         [
-            (part, *(counts[r, c] for c in range(3)))
+            (part, *(counted(r, c) for c in range(3)))
             for r, part in enumerate(("Top", "Middle", "Bottom"))
         ],
     )

@@ -26,6 +26,7 @@ COLOURS = (BLUE, ORANGE, "#5b3f94", "#1c6b45", INK)
 BANDS = ("rgba(11, 92, 122, 0.07)", "rgba(122, 86, 0, 0.08)")
 BAND_EDGE = {"width": 1, "color": "#9db2bc"}  # in black and white, the tints look alike
 JOINING_LINE = {"color": "#9db2bc", "width": 1.5}
+CROWD = 40  # marks in a panel
 TITLE_ROOM = 26  # pixels above each panel
 TITLE = {"xref": "paper", "yanchor": "bottom", "font": {"color": INK}, "bgcolor": "#ffffff"}
 # On a narrow screen a ward's name runs on under the next one, which hides the rest of it.
@@ -118,8 +119,13 @@ class _Drawing:
         self.axes[y.replace("y", "yaxis")] = axis(domain=domain, nticks=6, **_scale(panel))
         self.notes.append(_note(f"<b>{panel.title}</b>", 0, 1, inside, **TITLE))
         if panel.reach:
-            self.notes.append(_note("Left<br>neglect", 1, 1, inside, yanchor="top", **BESIDE))
-            self.notes.append(_note("Right<br>neglect", 1, 0, inside, yanchor="bottom", **BESIDE))
+            # Each stands on its own side of the zero line, however low the panel is.
+            self.notes.append(
+                _note("Left<br>neglect", 1, 0, y, yanchor="bottom", yshift=4, **BESIDE)
+            )
+            self.notes.append(
+                _note("Right<br>neglect", 1, 0, y, yanchor="top", yshift=-4, **BESIDE)
+            )
         # The line joins the most extreme mark of each sitting, and breaks where there is none.
         leads = [
             max(sitting, key=lambda m: -1 if m.value is None else abs(m.value))
@@ -134,13 +140,19 @@ class _Drawing:
             marks = [mark for mark in scored if mark.sheet == sheet]
             trace = _marks(marks, [self.at(m.time) for m in marks], self.sheets.index(sheet))
             self.traces.append(trace | {"yaxis": y, "showlegend": new})
-        self._add_gaps([mark for mark in panel.marks if mark.value is None], inside)
+        self._add_gaps(panel, inside)
 
-    def _add_gaps(self, gaps: list[Mark], inside: str) -> None:
+    def _add_gaps(self, panel: Panel, inside: str) -> None:
+        gaps = [mark for mark in panel.marks if mark.value is None]
         dotted = {"type": "line", "line": {"color": MUTED, "dash": "dot", "width": 1}}
         self.shapes += [self._upright(gap.time, gap.time, inside) | dotted for gap in gaps]
         letters = self.panel_height // 8 + 2
-        for gap in gaps[-3:]:  # more labels would cover the marks; the table has them all
+        # Labels must cover neither each other nor a crowd of marks; the table has them all.
+        room, labelled = (self.end - self.start) / 10, datetime.max  # noqa: DTZ901
+        for gap in reversed(gaps[-1:] if len(panel.marks) >= CROWD else gaps):
+            if labelled - gap.time < room:
+                continue
+            labelled = gap.time
             lines = (
                 textwrap.shorten(s, letters, placeholder="…") for s in gap.words.split(": ", 1)
             )
@@ -179,7 +191,9 @@ def _day(mark: Mark) -> str:
 def _scale(panel: Panel) -> Json:
     if not panel.reach:
         return {"rangemode": "tozero"}
-    values = [v for mark in panel.marks for v in mark[-3:] if v is not None] or [0]
+    values = [
+        v for mark in panel.marks for v in (mark.value, mark.low, mark.high) if v is not None
+    ] or [0]
     mostly_right = -min(values) > max(values)
     below, above = (1, 0.3) if mostly_right else (0.3, 1)
     margin = 0.1 * panel.reach
@@ -199,7 +213,7 @@ def _marks(marks: list[Mark], x: list[float | str], n: int) -> Json:
         marker={
             "symbol": SYMBOLS[n % len(SYMBOLS)],
             "color": colour,
-            "size": 12 if len(marks) < 40 else 7,
+            "size": 12 if len(marks) < CROWD else 7,
         },
         error_y={
             "array": [

@@ -29,17 +29,19 @@ REASONS: dict[BisectionWithheld | BisectionCaution, str] = {
     "too_many_skipped": "There is no verdict, because more than 2 of the 32 lines have no mark.",
     "lines_skipped": "Some lines have no mark, which may itself be a sign of neglect.",
     "few_trials": "With so few lines, every measure is rough.",
-    "near_limit": "This is close to the limit of the healthy range: a retest may fall on its "
-    "other side.",
+    "near_limit": "Given the scatter of the marks, a retest may fall on the other side of the "
+    "healthy limit.",
     "low_ews": "The marks follow the lines' ends less than healthy people's do, which suggests "
     "poor attention in general.",
     "dbe_disagrees": "The average error is outside the healthy range, on a side that the verdict "
     "does not name. Look at the lines.",
 }
+NO_MODEL = ("too_few_for_bayes", "one_line_length")  # no caution: said among the statistics
 
 
 def describe(result: BisectionResult) -> Finding:
-    cautions = tuple(REASONS[code] for code in (*result.withheld, *result.cautions))
+    codes = (*result.withheld, *result.cautions)
+    cautions = tuple(REASONS[code] for code in codes if code not in NO_MODEL)
     if result.dbe_mm is None:
         return Finding("Cannot be scored", "none", " ".join(cautions))
     lean = f"{abs(result.dbe_mm):.1f} mm {'right' if result.dbe_mm > 0 else 'left'} of the middle"
@@ -53,19 +55,29 @@ def describe(result: BisectionResult) -> Finding:
             f" They followed the left end with a weight of {number(result.left_weight)} and the "
             f"right with {number(result.right_weight)}; even attention gives 0.50 each."
         )
-        return Finding(
-            f"Bias {number(result.ewb, sign=True)}, no norms", "none", sentence, cautions
-        )
+        if result.ewb_low is None or result.ewb_high is None:
+            return Finding(f"Marks {lean}", "none", sentence, cautions)
+        if result.ewb_low <= 0 <= result.ewb_high:
+            return Finding("No clear bias, no norms", "none", sentence, cautions)
+        towards, away = ("Right", "left") if result.ewb > 0 else ("Left", "right")
+        sentence += f" So the {away} end got less attention."
+        return Finding(f"{towards}ward bias, no norms", "none", sentence, cautions)
     p = result.controls.p
     if result.verdict == "no_bias_shown":
         sentence += f" They followed both ends as evenly as healthy people's do ({p_value(p)})."
         tone: Tone = "clear" if set(result.cautions) <= {"near_limit"} else "none"
         return Finding("No neglect shown", tone, sentence, cautions)
     side = result.verdict.removesuffix("_neglect")
-    sentence += f" They followed the {side} end less than 30 healthy people aged about 71 did."
+    sentence = (
+        f"Over {count(result.trials, 'line')}, the marks followed the {side} end less than those "
+        f"of 30 healthy people aged about 71. They lay on average {lean}"
+    )
+    # A patient who marks at a fixed distance from one end may err either way on average.
+    against = result.dbe_mm * (1 if side == "left" else -1) < 0.05
+    sentence += ", but the average can hide neglect." if against else "."
     # The controls' p ignores the scatter of this patient's own marks, which may explain the bias.
     if "near_limit" in result.cautions:
-        sentence += f" The evidence is weak, given the scatter of the marks ({p_value(p)})."
+        sentence += " The evidence is weak."
         return Finding(f"Possible {side} neglect", "neglect", sentence, cautions)
     sentence += f" The evidence is {evidence(p)} ({p_value(p)})."
     return Finding(f"{grade(result.ewb)} {side} neglect", "neglect", sentence, cautions)
@@ -83,7 +95,7 @@ def statistics(result: BisectionResult) -> list[Group]:
             "Weighting bias (EWB)",
             number(result.ewb, 3, sign=True),
             "The right end's weight minus the left's: 0 is even, +1 ignores the left end and −1 "
-            f"the right. It gives the verdict.{healthy('ewb', 2)}",
+            f"the right.{healthy('ewb', 2)}",
         ),
         Statistic(
             "95% interval",
@@ -118,7 +130,9 @@ def statistics(result: BisectionResult) -> list[Group]:
         ),
     ]
     groups = [Group("Scores", errors if result.ewb is None else weights + errors)]
-    return [*groups, Group("Bayesian model", _model(result.bayes))] if result.bayes else groups
+    why_not = [Statistic("Not fitted", "", REASONS[c]) for c in result.withheld if c in NO_MODEL]
+    model = _model(result.bayes) if result.bayes else why_not
+    return [*groups, Group("Bayesian model", model)] if model else groups
 
 
 def _model(fit: BayesFit) -> list[Statistic]:

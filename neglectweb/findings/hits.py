@@ -17,8 +17,8 @@ CAUTIONS: dict[Caution, str] = {
     "few_hits": "So few targets were found that neglect is not ruled out.",
     "rests_on_few_hits": "This rests on only one or two found targets. Retest to confirm it.",
     "rests_on_few_omissions": "This rests on only one or two omissions. Retest to confirm it.",
-    "low_hit_rate": "Many targets were missed all over the sheet. That points to a problem other "
-    "than neglect, such as poor alertness, vision or understanding of the task.",
+    "low_hit_rate": "Many targets were missed, with no clear lean to one side. Consider a problem "
+    "other than neglect, such as poor alertness, vision or understanding of the task.",
     "both_edges": "Targets were missed at both edges. These cancel out in the score, so look at "
     "the map.",
     "lopsided": "The targets crowd to one side, so the score uses their order (MOH) in place of "
@@ -34,62 +34,81 @@ def side(axis: Axis) -> str:
     return axis.verdict.removesuffix("_neglect") if axis.verdict.endswith("_neglect") else ""
 
 
-def describe(result: HitsResult) -> Finding:
-    axis = result.horizontal
-    found = f"Found {result.hits:,} of {count(result.targets, 'target')}"
-    cautions = (*(CAUTIONS[code] for code in axis.cautions), *_other_neglect(result))
-    if axis.severity is None:
-        why = "" if result.hits else " With none found, no side can be judged."
-        return Finding("Cannot be scored", "none", f"{found}.{why}", cautions)
-    if axis.p is None:
-        sentence = f"Found all {result.targets:,} targets."
-    else:
-        sentence = (
-            f"{found}: {axis.left_hits} of {axis.left_targets} on the left and "
-            f"{axis.right_hits} of {axis.right_targets} on the right."
-        )
-    if neglected := side(axis):
-        # Missing a share s of the sheet, and nothing else, gives a severity of s / 2.
-        share = 2 * abs(axis.severity)
-        sentence += (
-            f" The bias is about as great as missing the {neglected}most {share:.0%} of the sheet."
-            if share >= 0.005
-            else ""
-        )
-        sentence += f" The evidence is {evidence(axis.p or 0)} ({p_value(axis.p)})."
-        return Finding(f"{grade(share)} {neglected} neglect", "neglect", sentence, cautions)
-    if axis.p is not None:
-        sentence += f" Chance alone could give this much lean to one side ({p_value(axis.p)})."
-    if within := _side_within_objects(result):
-        return Finding(f"{within.title()} neglect within objects", "neglect", sentence, cautions)
-    if result.vertical and (half := side(result.vertical)):
-        return Finding(f"Possible {half} neglect", "none", sentence, cautions)
-    reassuring = set(cautions) <= {CAUTIONS["lopsided"]}
-    return Finding("No neglect shown", "clear" if reassuring else "none", sentence, cautions)
-
-
-def _side_within_objects(result: HitsResult) -> str:
-    if not result.allocentric_a or result.allocentric_p is None:
-        return ""
-    if result.allocentric_p > result.alpha:
+def side_within_objects(result: HitsResult) -> str:
+    if not result.allocentric_a or (result.allocentric_p or 0) > result.alpha:
         return ""
     return "left" if result.allocentric_a > 0 else "right"
 
 
-def _other_neglect(result: HitsResult) -> list[str]:
-    notes = []
-    if within := _side_within_objects(result):
-        notes.append(
-            f"Gaps on the {within} of figures were overlooked more often than gaps on the other "
-            f"side: neglect within objects (index {number(result.allocentric_a)}, "
-            f"{p_value(result.allocentric_p)})."
-        )
-    if result.vertical and (half := side(result.vertical)):
-        notes.append(
-            f"More was missed in the {half} part of the sheet ({p_value(result.vertical.p)}), "
-            f"which may be {half} neglect."
-        )
-    return notes
+def describe(result: HitsResult) -> Finding:
+    axis, within = result.horizontal, side_within_objects(result)
+    half = side(result.vertical) if result.vertical else ""
+    # Omissions that gather at the top or the bottom are no sign of poor attention in general.
+    codes = [code for code in axis.cautions if not (half and code == "low_hit_rate")]
+    cautions = (*(CAUTIONS[code] for code in codes), *_gap_notes(result), *_vertical_notes(result))
+    sentence = _counts(result)
+    if neglected := side(axis):
+        # Missing a share s of the sheet, and nothing else, gives a severity of s / 2.
+        share = 2 * abs(axis.severity or 0)
+        if 0.01 <= share <= 0.9 and "rests_on_few_hits" not in codes:
+            # Rounded down, so that the figure never lies in a worse band than the headline.
+            sentence += (
+                f" The bias is about as great as missing the {neglected}most "
+                f"{int(100 * share + 1e-9)}% of the {'targets' if axis.lopsided else 'sheet'}."
+            )
+        sentence += f" The evidence is {evidence(axis.p or 0)} ({p_value(axis.p)})."
+        return Finding(f"{grade(share)} {neglected} neglect", "neglect", sentence, cautions)
+    if axis.p is not None:
+        sentence += f" Chance alone could give this much lean to one side ({p_value(axis.p)})."
+    if within:
+        return Finding(f"{within.title()} neglect within objects", "neglect", sentence, cautions)
+    if half:
+        return Finding(f"Possible {half} neglect", "none", sentence, cautions)
+    if axis.severity is None:
+        why = "" if result.hits else " With none found, no side can be judged."
+        return Finding("Cannot be scored", "none", sentence + why, cautions)
+    reassuring = set(cautions) <= {CAUTIONS["lopsided"]}
+    return Finding("No neglect shown", "clear" if reassuring else "none", sentence, cautions)
+
+
+def _counts(result: HitsResult) -> str:
+    axis = result.horizontal
+    if result.hits == result.targets:
+        return f"Found all {result.targets:,} targets."
+    found = f"Found {result.hits:,} of {count(result.targets, 'target')}"
+    # On a lopsided sheet the verdict goes by order, and the halves may seem to contradict it.
+    if axis.severity is None or axis.lopsided:
+        return f"{found}."
+    return (
+        f"{found}: {axis.left_hits} of {axis.left_targets} on the left and "
+        f"{axis.right_hits} of {axis.right_targets} on the right."
+    )
+
+
+def _gap_notes(result: HitsResult) -> list[str]:
+    left, right = result.left_gaps_overlooked, result.right_gaps_overlooked
+    overlooked = f"Overlooked {count(left, 'gap')} on the left of figures and {right} on the right"
+    if within := side_within_objects(result):
+        return [
+            f"{overlooked}: {within} neglect within objects "
+            f"(index {number(result.allocentric_a)}, {p_value(result.allocentric_p)})."
+        ]
+    if result.allocentric_a is None and left + right:
+        return [
+            f"{overlooked}. Neglect within objects is not ruled out: its index needs both a whole "
+            "and a broken figure to be marked correctly."
+        ]
+    return []
+
+
+def _vertical_notes(result: HitsResult) -> list[str]:
+    if not (result.vertical and (half := side(result.vertical))):
+        return []
+    slender = {"rests_on_few_hits", "rests_on_few_omissions"} & {*result.vertical.cautions}
+    return [
+        f"More was missed in the {half} part of the sheet ({p_value(result.vertical.p)}), which "
+        f"may be {half} neglect{', but rests on only one or two targets' if slender else ''}."
+    ]
 
 
 def statistics(result: HitsResult) -> list[Group]:
@@ -146,6 +165,8 @@ def _others(axis: Axis) -> list[Statistic]:
     def percent(share: float | None, sign: bool = False) -> str:
         return number(None if share is None else 100 * share, 0, sign=sign, unit="%")
 
+    halves = axis.left_targets + axis.right_targets
+    even = axis.left_targets / halves if halves else 0.5
     units = "in the sheet's own units"
     rows = (
         ("Hit rate", percent(axis.hit_rate), "Falls with any deficit, so it cannot show neglect."),
@@ -183,7 +204,8 @@ def _others(axis: Axis) -> list[Statistic]:
         (
             "Left over total",
             number(axis.left_over_total),
-            "The share of the hits that lie on the left half; about 0.5 without neglect.",
+            f"The share of the hits that lie on the left half; about {number(even)} without "
+            "neglect.",
         ),
     )
     return [Statistic(*row) for row in rows]

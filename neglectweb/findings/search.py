@@ -13,9 +13,9 @@ def summary(search: Search) -> str:
         return f"One target was marked, {start}, so there is no path to measure."
     return (
         f"The search began {start} and made {count(marks, 'mark')} in "
-        f"{number(search.duration_s, 0)} s. It crossed its own path "
-        f"{_times(search.intersections)}, and came back later to a marked target "
-        f"{_times(search.revisits_delayed)}."
+        f"{number(search.duration_s, 0)} s. It "
+        f"{_did('crossed its own path', search.intersections)}, and "
+        f"{_did('came back later to a marked target', search.revisits_delayed)}."
     )
 
 
@@ -94,8 +94,9 @@ def statistics(search: Search) -> Group:
     return Group("Search measures", [Statistic(*row) for row in rows])
 
 
-def _times(n: int) -> str:
-    return {0: "at no point", 1: "once", 2: "twice"}.get(n, f"{n:,} times")
+def _did(what: str, n: int) -> str:
+    times = {1: "once", 2: "twice"}.get(n, f"{n:,} times")
+    return f"{what} {times}" if n else f"never {what}"
 
 
 def _quadrant(search: Search) -> str:

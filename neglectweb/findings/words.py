@@ -55,7 +55,8 @@ def evidence(p: float) -> str:
 
 def grade(share: float) -> str:
     """Our own descriptive bands on a scale where 1 is the most extreme result possible."""
-    return "Severe" if abs(share) >= 0.5 else "Moderate" if abs(share) >= 0.2 else "Mild"
+    size = round(abs(share), 9)  # exactly half a sheet is severe on either side, in any units
+    return "Severe" if size >= 0.5 else "Moderate" if size >= 0.2 else "Mild"
 
 
 def count(n: int, noun: str) -> str:

@@ -1,7 +1,9 @@
 """The ward board: each current patient, their latest findings and what needs doing."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
 from django.utils import timezone
@@ -10,14 +12,25 @@ from neglectweb.accounts.models import User
 from neglectweb.assessments.models import Revision
 from neglectweb.common.models import SiteSettings
 from neglectweb.findings import Finding
+from neglectweb.findings.change import outcome
 from neglectweb.patients.access import visible_patients
 from neglectweb.patients.models import Patient, Ward
-from neglectweb.trends.series import Series, compared, points, revisions, series_by_patient
+from neglectweb.responses import Result
+from neglectweb.trends.series import (
+    WITHIN_OBJECTS,
+    Series,
+    compared,
+    points,
+    revisions,
+    series_by_patient,
+)
+from scoring import HitsResult
 
 MOST_PATIENTS = 150
 FLAGS = {  # the most pressing first
     "worsened": "Worsened",
     "switched": "Changed side",
+    "nothing": "No response",
     "never": "Never tested",
     "due": "Retest due",
 }
@@ -31,6 +44,7 @@ class Line:
     task: str
     finding: Finding
     spark: str  # the points of an SVG line: the amount of neglect at each of the last sittings
+    when: str  # only where this is older than the patient's last test
 
 
 @dataclass(frozen=True)
@@ -40,7 +54,7 @@ class Row:
     flags: list[str]
     days: int | None  # since the last test that was done
     not_testable: bool  # at the last try
-    severity: float  # 0 to 1, and 0 unless neglect is shown
+    severity: float | None  # 0 to 1, where neglect is shown
 
     @property
     def about(self) -> str:
@@ -49,30 +63,30 @@ class Row:
 
     @property
     def last_tested(self) -> str:
-        return {None: "", 0: "Today", 1: "Yesterday"}.get(self.days, f"{self.days} days ago")
+        return "" if self.days is None else _ago(self.days)
 
     @property
     def flag_names(self) -> list[tuple[str, str]]:
         return [(flag, FLAGS[flag]) for flag in self.flags]
 
 
-ORDERS = {
+ORDERS: dict[str, Callable[[Row], Any]] = {
     "flags": lambda row: [flag not in row.flags for flag in FLAGS],
     "name": lambda _: 0,
-    "severity": lambda row: -row.severity,
+    "severity": lambda row: (row.severity is None, -(row.severity or 0)),
     "tested": lambda row: (row.days is not None, -(row.days or 0)),
 }
-FILTERS = {
+FILTERS: dict[str, tuple[str, Callable[..., bool]]] = {
     "all": ("All", lambda _: True),
-    "neglect": ("Neglect", lambda row: any(line.finding.tone == "neglect" for line in row.lines)),
+    "neglect": ("Neglect", lambda row: row.severity is not None),
     **{flag: (name, lambda row, flag=flag: flag in row.flags) for flag, name in FLAGS.items()},
 }
 
 
 def rows(user: User, ward: Ward) -> list[Row]:
-    """In order of name. One more than `MOST_PATIENTS` means that there are more still."""
+    """The latest `MOST_PATIENTS` admissions, in order of name."""
     current = visible_patients(user).filter(stays__ward=ward, stays__end=None)
-    patients = list(current.order_by("-stays__start")[: MOST_PATIENTS + 1])
+    patients = list(current.order_by("-stays__start")[:MOST_PATIENTS])
     tests = series_by_patient(points(patients))
     stored = revisions(
         p for own in tests.values() for one in own for p in (one.latest, one.previous)
@@ -85,25 +99,41 @@ def rows(user: User, ward: Ward) -> list[Row]:
 def _row(
     patient: Patient, own: list[Series], stored: dict[UUID, Revision], retest_days: int
 ) -> Row:
-    lines, flags, severity = [], set(), 0.0
-    done: list[datetime] = []
+    done = max((one.sittings[-1][-1].time for one in own if one.sittings), default=None)
+    days = _days_since(done) if done else None
+    flags = {"never"} if days is None else {"due"} if days >= retest_days else set()
+    lines, severities = [], []
     for one in own:
         if one.latest is None:
             continue
         latest = stored[one.latest.revision_id]
-        full = latest.kind.full_scale
-        lines.append(Line(one.task.label, latest.finding, _spark(one, full)))
-        done.append(one.latest.time)
+        full, age = latest.kind.full_scale, _days_since(one.latest.time)
+        # The line follows neglect across the sheet, and would lie flat beside neglect of objects.
+        spark = "" if one.latest.verdict in WITHIN_OBJECTS else _spark(one, full)
+        lines.append(Line(one.task.label, latest.finding, spark, "" if age == days else _ago(age)))
         if latest.finding.tone == "neglect":
-            severity = max(severity, abs(one.latest.severity or 0) / full)
+            severities.append(abs(one.latest.severity or 0) / full)
+        if _no_response(latest.result):
+            flags.add("nothing")
         if one.previous:
-            change = compared(stored[one.previous.revision_id], latest)
-            flags |= {change.verdict, "switched" if change.side_switch else ""}
-    days = (timezone.localdate() - timezone.localdate(max(done))).days if done else None
-    flags.add("never" if days is None else "due" if days >= retest_days else "")
-    tried = max((one.points[-1].time for one in own), default=None)
+            flags.add(outcome(compared(stored[one.previous.revision_id], latest)))
+    not_testable = any(done is None or one.points[-1].time > done for one in own)
     ordered = [flag for flag in FLAGS if flag in flags]
-    return Row(patient, lines, ordered, days, bool(tried and tried not in done), severity)
+    return Row(patient, lines, ordered, days, not_testable, max(severities, default=None))
+
+
+def _no_response(result: Result | None) -> bool:
+    if isinstance(result, HitsResult):
+        return not result.hits
+    return result is not None and not result.trials
+
+
+def _days_since(time: datetime) -> int:
+    return (timezone.localdate() - timezone.localdate(time)).days
+
+
+def _ago(days: int) -> str:
+    return {0: "Today", 1: "Yesterday"}.get(days, f"{days:,} days ago")
 
 
 def _spark(one: Series, full: float) -> str:
@@ -111,7 +141,7 @@ def _spark(one: Series, full: float) -> str:
         abs(p.severity) / full for p in (*one.earlier, one.latest) if p and p.severity is not None
     ]
     sizes = sizes[-SPARK_POINTS:]
-    if len(sizes) < 2:
+    if len(sizes) < 2 or one.latest is None or one.latest.severity is None:
         return ""
     step = SPARK_WIDTH / (len(sizes) - 1)
     return " ".join(

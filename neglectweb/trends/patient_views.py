@@ -1,3 +1,5 @@
+from collections import defaultdict
+from itertools import combinations
 from typing import Any
 from uuid import UUID
 
@@ -7,9 +9,9 @@ from django.shortcuts import render
 
 from neglectweb.accounts.rights import Request, Right, needs
 from neglectweb.assessments.access import counted_tests, open_session
-from neglectweb.assessments.models import Session, Status, Test
+from neglectweb.assessments.models import Revision, Session, Status, Test
 from neglectweb.charts import overlay
-from neglectweb.common.templatetags.pages import day, moment
+from neglectweb.common.templatetags.pages import moment
 from neglectweb.findings import change
 from neglectweb.findings.words import interval, number
 from neglectweb.patients.access import open_patient
@@ -66,11 +68,20 @@ class TwoSessionsForm(forms.Form):
     after = forms.ChoiceField(label="Later session")
 
     def __init__(self, patient: Patient, data: dict[str, Any]) -> None:
-        counted = counted_tests([patient]).order_by().values("session")
-        sessions = Session.objects.filter(pk__in=counted).order_by("-time")
-        self.sessions = {str(session.id): session for session in sessions}
-        super().__init__(dict(zip(("after", "before"), self.sessions, strict=False)) | data)
-        choices = [(key, moment(session.time)) for key, session in self.sessions.items()]
+        tests: dict[Session, list[Revision]] = defaultdict(list)  # the latest first
+        listed = counted_tests([patient]).only("session", "current__task", "current__label")
+        for test in listed.reverse():
+            tests[test.session].insert(0, test.current)
+        self.sessions = {str(session.id): session for session in tests}
+        tasks = {key: {now.task for now in tests[s]} for key, s in self.sessions.items()}
+        # Unless told otherwise, the most recent two that have a task in common.
+        pairs = ((a, b) for a, b in combinations(tasks, 2) if tasks[a] & tasks[b])
+        usual = dict(zip(("after", "before"), next(pairs, tasks), strict=False))
+        super().__init__(usual | data)
+        choices = [
+            (str(session.id), f"{moment(session.time)}: {', '.join(map(str, done))}")
+            for session, done in tests.items()
+        ]
         for field in self.fields.values():
             field.choices = choices  # type: ignore[attr-defined]
 
@@ -88,7 +99,7 @@ class TwoSessionsForm(forms.Form):
 def compare_page(request: Request, patient_id: UUID) -> HttpResponse:
     patient = open_patient(request.user, patient_id, "Compared two sessions")
     form = TwoSessionsForm(patient, request.GET.dict())
-    context = {"patient": patient, "limit": change.LIMIT}
+    context: dict[str, Any] = {"patient": patient, "limit": change.LIMIT}
     if len(form.sessions) > 1:
         context["form"] = form
         if form.is_valid():
@@ -119,7 +130,7 @@ def _comparison(before: Test, after: Test) -> dict[str, Any]:
     curves = [
         r.horizontal.curve for r in results if isinstance(r, HitsResult) and r.horizontal.curve
     ]
-    names = [f"Earlier: {day(before.session.time)}", f"Later: {day(after.session.time)}"]
+    names = [f"Earlier: {moment(before.session.time)}", f"Later: {moment(after.session.time)}"]
     return {
         "change": change_in_words(before, after),
         "chart": overlay.curves(names, curves) if len(curves) == 2 else None,

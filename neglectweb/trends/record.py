@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from itertools import groupby
+from typing import NamedTuple
 
 from django.utils import timezone
 
 from neglectweb.assessments.access import counted_tests
-from neglectweb.assessments.models import Session, Test
+from neglectweb.assessments.models import Revision, Session, Test
 from neglectweb.charts.base import Chart
 from neglectweb.charts.trend import Band, Mark, Panel, trend
 from neglectweb.findings import Finding
@@ -62,15 +63,16 @@ class Record:
         if one.latest is None:
             return Latest(one.task, last, [], [], None)
         test = self.by_revision[one.latest.revision_id]
+        changes = []
+        # Where a test was passed over for want of a score, "previous" and "first" would mislead.
+        kind = "" if len(one.earlier) == len(one.sittings) - 1 else " comparable"
         named = zip(("previous", "first"), one.earlier[-1:] + one.earlier[:-1][:1], strict=False)
-        before = [(name, self.by_revision[earlier.revision_id]) for name, earlier in named]
-        return Latest(
-            one.task,
-            test,
-            [Since(name, earlier, change_in_words(earlier, test)) for name, earlier in before],
-            [self.by_revision[p.revision_id] for p in one.sittings[-1] if p != one.latest],
-            last if last.session.time > test.session.time else None,
-        )
+        for name, earlier in named:
+            before = self.by_revision[earlier.revision_id]
+            changes.append(Since(name + kind, before, change_in_words(before, test)))
+        alongside = [self.by_revision[p.revision_id] for p in one.sittings[-1] if p != one.latest]
+        tried_since = last if last.session.time > one.sittings[-1][-1].time else None
+        return Latest(one.task, test, changes, alongside, tried_since)
 
     def sessions(self) -> list[tuple[Session, Ward | None, list[Test]]]:
         """The latest first."""
@@ -78,42 +80,46 @@ class Record:
         return [(s, self.patient.ward_at(s.time), tests) for s, tests in reversed(grouped)]
 
     def trend(self, since_onset: bool = False, height: int | None = None) -> Chart | None:
-        """With `height`, the two most recent panels share that much room."""
-        panels: dict[tuple[int, str], Panel] = {}
-        for test, mark in zip(self.tests, self._marks, strict=True):
-            now, task = test.current, Task(test.current.task)
-            title, reach = f"{task.label}: severity", 0.4
-            scored = mark._replace(value=now.severity, low=now.severity_low, high=now.severity_high)
-            if task is Task.BISECTION:
-                title, reach, result = f"{task.label}: weighting bias", 0.8, now.result
-                if isinstance(result, BisectionResult) and result.trials and result.ewb is None:
-                    title, reach = "Centred lines: mean error (mm)", 20
-                    error = {"low": result.dbe_low_mm, "high": result.dbe_high_mm}
-                    scored = mark._replace(value=result.dbe_mm, **error)  # type: ignore[arg-type]
-            key = (Task.values.index(task), title)
-            panels.setdefault(key, Panel(title, [], reach)).marks.append(scored)
+        """With `height`, the two most recent panels with scores share that much room."""
+        ordered = [panel for task in Task for panel in self._panels(task)]
+        values = [mark.value for panel in ordered for mark in panel.marks]
+        if set(values) <= {None}:
+            return None
         caption = "Zero is no bias. Bars are 95% intervals, and the bands are ward stays."
-        ordered = [panels[key] for key in sorted(panels)]
+        caption += " A dotted line is a test without a score." if None in values else ""
         if height:
-            ordered = sorted(ordered, key=lambda panel: panel.marks[-1].time, reverse=True)[:2]
-        each = height // len(ordered) if height and ordered else 200
+            scored = [panel for panel in ordered if any(m.value is not None for m in panel.marks)]
+            ordered = sorted(scored, key=lambda panel: panel.marks[-1].time, reverse=True)[:2]
+        each = height // len(ordered) if height else 200
         return self._chart("Severity over time", caption, ordered, since_onset, each)
+
+    def _panels(self, task: Task) -> list[Panel]:
+        """One for each measure of the task. A test without a score is a gap in the first."""
+        own = [(test.current, mark) for test, mark in self._marks if test.current.task == task]
+        panels: dict[str, Panel] = {}
+        gaps = []
+        for now, mark in own:
+            measures = _measures(now)
+            gaps += [] if measures else [mark]
+            for name, reach, value, low, high in measures:
+                panel = panels.setdefault(name, Panel(f"{task.label}: {name}", [], reach))
+                panel.marks.append(mark._replace(value=value, low=low, high=high))
+        ordered = list(panels.values()) or ([Panel(task.label, [], 0.4)] if gaps else [])
+        for first in ordered[:1]:
+            first.marks[:] = sorted(first.marks + gaps, key=lambda mark: mark.time)
+        return ordered
 
     def search_trend(self, since_onset: bool) -> Chart | None:
         searches = [
             (mark, result.search)
-            for test, mark in zip(self.tests, self._marks, strict=True)
+            for test, mark in self._marks
             if isinstance(result := test.current.result, HitsResult) and result.search
         ]
-        panels = [
-            Panel(title, marks)
-            for name, title in SEARCH_MEASURES.items()
-            if (
-                marks := [
-                    m._replace(value=v) for m, s in searches if (v := getattr(s, name)) is not None
-                ]
-            )
-        ]
+        panels = []
+        for name, title in SEARCH_MEASURES.items():
+            marks = [mark._replace(value=getattr(search, name)) for mark, search in searches]
+            if marks := [mark for mark in marks if mark.value is not None]:
+                panels.append(Panel(title, marks))
         caption = "From tests done on a screen. An orderly search has a high R and few crossings."
         return self._chart("Search over time", caption, panels, since_onset, 110)
 
@@ -130,7 +136,7 @@ class Record:
         return trend(title, caption, panels, bands, onset, height)
 
     @cached_property
-    def _marks(self) -> list[Mark]:
+    def _marks(self) -> list[tuple[Test, Mark]]:
         marks = []
         for test in self.tests:
             now = test.current
@@ -141,8 +147,31 @@ class Record:
             words = (
                 f"Not testable: {now.not_testable}" if now.not_testable else now.finding.headline
             )
-            marks.append(Mark(_local(test.session.time), sheet, test.get_absolute_url(), words))
+            mark = Mark(_local(test.session.time), sheet, test.get_absolute_url(), words)
+            marks.append((test, mark))
         return marks
+
+
+class Measure(NamedTuple):
+    name: str
+    reach: float
+    value: float
+    low: float | None = None
+    high: float | None = None
+
+
+def _measures(now: Revision) -> list[Measure]:
+    result, found = now.result, []
+    if now.severity is not None:
+        name = "severity" if isinstance(result, HitsResult) else "weighting bias"
+        reach = 0.8 * now.kind.full_scale
+        found.append(Measure(name, reach, now.severity, now.severity_low, now.severity_high))
+    elif isinstance(result, BisectionResult) and result.dbe_mm is not None:
+        error = result.dbe_mm, result.dbe_low_mm, result.dbe_high_mm
+        found.append(Measure("mean error (mm)", 20, *error))
+    if isinstance(result, HitsResult) and result.allocentric_a is not None:
+        found.append(Measure("within objects", 0.8, result.allocentric_a))
+    return found
 
 
 def _local(time: datetime) -> datetime:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple
 from uuid import UUID
@@ -15,7 +15,10 @@ from neglectweb.findings import Finding, change
 from neglectweb.patients.models import Patient
 from neglectweb.sheets.models import Task
 
-SIDES = ("left_neglect", "right_neglect")
+WITHIN_OBJECTS = ("left_within_objects", "right_within_objects")
+NEGLECT = ("left_neglect", "right_neglect", *WITHIN_OBJECTS)
+JUDGED = (*NEGLECT, "no_bias_shown")
+SITTING = timedelta(hours=1)
 
 
 class Point(NamedTuple):
@@ -35,9 +38,10 @@ class Point(NamedTuple):
         return self.sheet or self.label
 
     @property
-    def weight(self) -> tuple[bool, bool, float]:
+    def weight(self) -> tuple[bool, bool, bool, float]:
         """Of one sitting's tests, the one that shows most neglect leads."""
-        return self.verdict in SIDES, self.severity is not None, abs(self.severity or 0)
+        scored = self.verdict not in ("", "not_scorable")
+        return self.verdict in NEGLECT, scored, self.severity is not None, abs(self.severity or 0)
 
 
 def point(test: Test) -> Point:
@@ -67,12 +71,17 @@ class Series:
 
     @cached_property
     def sittings(self) -> list[list[Point]]:
-        """The tests that were done, together where they share a time."""
-        by_time = defaultdict(list)
+        """The tests that were done. Different sheets within the hour count as one sitting, also
+        when each was entered by itself: an easier sheet minutes later is no recovery."""
+        sittings: list[list[Point]] = []
         for point in self.points:
-            if point.verdict:
-                by_time[point.time].append(point)
-        return list(by_time.values())
+            if not point.verdict:
+                continue
+            if sittings and _joins(sittings[-1], point):
+                sittings[-1].append(point)
+            else:
+                sittings.append([point])
+        return sittings
 
     @cached_property
     def latest(self) -> Point | None:
@@ -83,13 +92,21 @@ class Series:
         """What to compare the latest with: of each earlier sitting, its own sheet if possible."""
         if self.latest is None:
             return []
-        chosen = (lead(sitting, like=self.latest) for sitting in self.sittings[:-1])
-        # A test without a score must not hide a change since the one before it.
-        return [p for p in chosen if p.severity is not None or self.latest.severity is None]
+        chosen = [lead(sitting, like=self.latest) for sitting in self.sittings[:-1]]
+        # A test without a comparable score must not hide a change since the one before it.
+        scored = [p for p in chosen if p.verdict != "not_scorable"]
+        alike = [p for p in scored if (p.severity is None) == (self.latest.severity is None)]
+        return alike or scored or chosen
 
     @property
     def previous(self) -> Point | None:
         return self.earlier[-1] if self.earlier else None
+
+
+def _joins(sitting: list[Point], point: Point) -> bool:
+    if point.time - sitting[0].time > SITTING:
+        return False
+    return point.time == sitting[-1].time or all(p.same_sheet != point.same_sheet for p in sitting)
 
 
 def lead(sitting: list[Point], like: Point | None = None) -> Point:
@@ -138,24 +155,18 @@ def change_in_words(before: Test, after: Test) -> Finding:
         for name, value in after.session.conditions
         if earlier.get(name, value) != value
     ]
-    return change.describe(outcome, second.result, tuple(differences))
+    return change.describe(outcome, first.result, second.result, tuple(differences))
 
 
 def disagreement(tests: Iterable[Test]) -> str:
     """Where one session's tests point different ways, and what may explain it."""
-    labels = defaultdict(list)
-    for test in tests:
-        labels[test.current.verdict].append(test.current.label)
-    words = {
-        "left_neglect": "left neglect",
-        "right_neglect": "right neglect",
-        "no_bias_shown": "no bias",
-    }
-    shown = [f"{words[v]} on {', '.join(labels[v])}" for v in words if labels[v]]
-    if len(shown) < 2:
+    judged = [test.current for test in tests if test.current.verdict in JUDGED]
+    sides = {now.verdict.split("_")[0] for now in judged}
+    if len(sides) < 2:
         return ""
-    if all(labels[side] for side in SIDES):
+    if {"left", "right"} <= sides:
         advice = "Check that no sheet was entered the wrong way round."
     else:
-        advice = "Neglect often shows on one task only, so the clear result does not rule it out."
-    return f"These tests disagree: {'; '.join(shown)}. {advice}"
+        advice = "Neglect often shows on one task only, so a clear result does not rule it out."
+    shown = "; ".join(f"{now.finding.headline.lower()} on {now.label}" for now in judged)
+    return f"These tests disagree: {shown}. {advice}"

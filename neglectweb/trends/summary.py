@@ -5,13 +5,24 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
+from django.db.models import F
 from django.utils import timezone
 
 from neglectweb.accounts.models import User
-from neglectweb.findings.change import VERDICTS
+from neglectweb.findings.change import VERDICTS, outcome
 from neglectweb.patients.access import visible_patients
 from neglectweb.patients.models import Stay, Ward
-from neglectweb.trends.series import SIDES, Point, compared, points, revisions, series
+from neglectweb.trends.series import (
+    JUDGED,
+    NEGLECT,
+    SITTING,
+    WITHIN_OBJECTS,
+    Point,
+    compared,
+    points,
+    revisions,
+    series,
+)
 
 
 @dataclass(frozen=True)
@@ -39,7 +50,7 @@ def summarise(user: User, ward: Ward, first: date, last: date) -> Summary:
     tests = defaultdict(list)
     for point in points(visible_patients(user).filter(pk__in=began.values("patient"))):
         tests[point.patient_id].append(point)
-    stays = list(began)
+    stays = list(began.exclude(end=F("start")))  # a merge may leave a stay of no length
     waits, not_testable, judged, with_neglect = [], 0, 0, 0
     pairs: list[tuple[Point, Point] | None] = []
     for stay in stays:
@@ -49,15 +60,18 @@ def summarise(user: User, ward: Ward, first: date, last: date) -> Summary:
             not_testable += bool(during)
             continue
         waits.append((done[0].time - stay.start) / timedelta(1))
-        verdicts = [point for point in done if point.verdict in (*SIDES, "no_bias_shown")]
+        verdicts = [point for point in done if point.verdict in JUDGED]
         judged += bool(verdicts)
-        if shown := [p for p in verdicts if p.time == verdicts[0].time and p.verdict in SIDES]:
+        at_first = [p for p in verdicts if p.time - verdicts[0].time <= SITTING]
+        if shown := [p for p in at_first if p.verdict in NEGLECT]:
             with_neglect += 1
             if stay.end:
-                pairs.append(_first_and_last(done, {point.task for point in shown}))
+                # The test of change does not cover neglect within objects.
+                tasks = {p.task for p in shown if p.verdict not in WITHIN_OBJECTS}
+                pairs.append(_first_and_last(done, tasks))
     stored = revisions(point for pair in pairs for point in pair or ())
     changes: Counter[str] = Counter(
-        compared(*(stored[point.revision_id] for point in pair)).verdict
+        outcome(compared(*(stored[point.revision_id] for point in pair)))
         if pair
         else "not_comparable"
         for pair in pairs

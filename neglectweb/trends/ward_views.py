@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 
 from neglectweb.accounts.rights import Request, Right, needs
-from neglectweb.audit.trail import Action, record
+from neglectweb.audit.trail import Action, record, record_list
 from neglectweb.common.forms import DayField
 from neglectweb.trends import board
 from neglectweb.trends.summary import summarise
@@ -27,7 +27,7 @@ def ward_board(request: Request, ward_id: UUID | None = None) -> HttpResponse:
     else:
         return render(request, "trends/no_ward.html")
     rows = board.rows(request.user, ward)
-    record(request.user, Action.READ, f"Viewed the board of {ward}", subject_id=ward.id)
+    record_list(request.user, f"Viewed the board of {ward}", [r.patient.id for r in rows], ward.id)
     show = next((name for name in board.FILTERS if name == request.GET.get("show")), "all")
     order = next((name for name in board.ORDERS if name == request.GET.get("order")), "flags")
     counts = [(name, label, sum(map(keep, rows))) for name, (label, keep) in board.FILTERS.items()]
@@ -45,7 +45,8 @@ def ward_board(request: Request, ward_id: UUID | None = None) -> HttpResponse:
         "show": show,
         "order": order,
         "empty": not rows,
-        "more": len(rows) > board.MOST_PATIENTS,
+        "more": len(rows) == board.MOST_PATIENTS
+        and ward.stays.filter(end=None).count() > len(rows),
     }
     return render(request, "trends/board.html", context)
 

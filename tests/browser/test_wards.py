@@ -127,7 +127,7 @@ def crowded(clinician):
             clinic.make_test(clinician, patient, responses, session=session, medium=medium)
     for task in ("auditory", "tactile", "perimetry"):
         clinic.make_test(clinician, patient, ago=15, task=task)
-    add_comment(clinician, patient.id, ("Needs cueing.\n" * 60)[: Comment.LONGEST])
+    add_comment(clinician, patient.id, ("Needs cueing.\n" * 60)[: Comment.LONGEST], None)
     return patient
 
 
@@ -143,6 +143,10 @@ def test_the_report_prints_on_one_page_and_copies_as_text(open_browser, clinicia
             assert part in words
         grey = sheet.render(scale=1.5, grayscale=True).to_numpy()
         assert np.mean(grey > 200) > 0.8, "mostly white, for a ward's printer"
+    add_comment(clinician, crowded.id, "Written meanwhile", crowded.comments.get().id)
+    page.get_by_text("Change the comment").click()
+    press(page, "Save the comment")
+    expect(page.locator(".errors")).to_contain_text("Written meanwhile")
     press(page, "Copy as text for the notes")
     expect(page.locator("#copied")).to_contain_text("Copied")
     copied = page.evaluate("navigator.clipboard.readText()")

@@ -115,5 +115,5 @@ def test_every_code_from_scoring_has_words():
     ],
 )
 def test_change_in_words(before, after, words):
-    later = after.score()
-    assert words in str(change.describe(scoring.compare(before.score(), later), later))
+    earlier, later = before.score(), after.score()
+    assert words in str(change.describe(scoring.compare(earlier, later), earlier, later))

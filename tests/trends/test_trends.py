@@ -36,7 +36,9 @@ def changes(patient):
 
 def test_change_is_given_since_the_previous_and_the_first_test(clinician):
     patient = tested(clinician, (3, 3), (20, 9), (10, 3), (5, "Drowsy"), (4, 12))
-    assert changes(patient) == [[("previous", "No change shown"), ("first", "Improved")]]
+    assert changes(patient) == [
+        [("previous comparable", "No change shown"), ("first comparable", "Improved")]
+    ]
 
 
 def test_unlike_tasks_are_never_compared(clinician):
@@ -59,7 +61,7 @@ def test_a_clear_sheet_does_not_hide_neglect_on_another(signed_in, clinician, wa
     clinic.make_test(clinician, patient, hits(0), session=session, label="Lines")
     assert board.rows(clinician, ward)[0].lines[0].finding.tone == "neglect"
     page = signed_in.get(session.get_absolute_url()).text
-    assert "disagree: left neglect on Letters; no bias on Lines" in page
+    assert "disagree: moderate left neglect on Letters; no neglect shown on Lines" in page
 
 
 def test_not_testable_is_a_gap_with_its_reason(clinician):
