@@ -4,6 +4,7 @@ import io
 import struct
 import threading
 from collections.abc import Iterator
+from itertools import filterfalse
 from typing import Literal
 
 import pi_heif
@@ -45,12 +46,21 @@ def open_pages(data: bytes, longest: int = 4096) -> Iterator[Image.Image]:
 
 
 def open_picture(data: bytes, longest: int = 4096) -> Image.Image:
-    """The only page of a file, as `open_pages` gives it."""
+    """The only page of a file, as `open_pages` gives it. Empty pages beside it are ignored."""
     pages = open_pages(data, longest)
-    first = next(pages)
-    if next(pages, None) is not None:
-        raise PictureError("This PDF has several pages. Send only the page with the sheet.")
-    return first
+    only = next(pages)
+    for page in filterfalse(is_empty, pages):
+        if not is_empty(only):
+            raise PictureError("This PDF has several pages. Send only the page with the sheet.")
+        only = page
+    return only
+
+
+def is_empty(page: Image.Image) -> bool:
+    """Whether it is like the back of a sheet, which a two-sided scan includes."""
+    width, height = page.size
+    inner = page.crop((width // 30, height // 30, width - width // 30, height - height // 30))
+    return sum(inner.convert("L").histogram()[:160]) < 1e-4 * width * height
 
 
 def encode(picture: Image.Image, kind: Literal["JPEG", "PNG"]) -> bytes:

@@ -93,6 +93,8 @@ def read_files(files: list[UploadedFile], adding_to: Sheet | None = None) -> Bat
             batch.pages.append(page)
         except RefusalError as error:
             batch.refused[str(error)] = others
+    elif not (batch.pages or batch.refused):
+        batch.refused["Every page of this PDF is empty."] = ["the file"]
     return batch
 
 
@@ -123,6 +125,7 @@ def _pictures(files: Iterable[UploadedFile], batch: Batch) -> Iterator[tuple[str
                     reason = f"Send at most {pictures.MAX_PAGES} pages at a time."
                     batch.refused[reason] = [f"{name} and all after it"]
                     return
-                yield name, photo
+                if not (in_pdf and pictures.is_empty(photo)):
+                    yield name, photo
         except pictures.PictureError as error:
             batch.refused.setdefault(str(error), []).append(str(file.name))
