@@ -10,14 +10,16 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
 from neglectweb import formats
+from neglectweb.accounts.models import User
 from neglectweb.accounts.rights import Request, Right, needs
 from neglectweb.assessments.access import open_test, session_to_join
 from neglectweb.assessments.forms import EntryForm
 from neglectweb.assessments.kinds import KINDS
-from neglectweb.assessments.models import Medium, Revision, Status
+from neglectweb.assessments.models import Medium, Status, Test
 from neglectweb.assessments.writes import Entry, correct_test, save_test, score
 from neglectweb.common.forms import ReasonField, posted, showing_refusals
-from neglectweb.patients.access import open_patient
+from neglectweb.patients.access import open_patient, visible_patients, with_record_number
+from neglectweb.patients.models import Patient
 from neglectweb.responses import BisectionResponses, HitResponses, Responses
 from neglectweb.sheets.models import Task
 
@@ -39,6 +41,10 @@ class RowsForm(forms.Form):
         strip=False,  # the errors count rows as the user sees them
     )
 
+    def __init__(self, user: User, patient: Patient, data: Any, **options: Any) -> None:
+        super().__init__(data, **options)
+        self.user, self.patient = user, patient
+
     def clean(self) -> None:
         data = self.cleaned_data
         if not {"task", "rows", "y_runs", "medium"} <= data.keys():
@@ -53,9 +59,21 @@ class RowsForm(forms.Form):
             raise forms.ValidationError({"rows": problem})
         if found[0].responses.kind != kind:
             raise forms.ValidationError({"task": "The rows are from another kind of test."})
+        if self._of_another_patient(found[0]):
+            problem = "These rows name another patient. Check whose test this is."
+            raise forms.ValidationError({"rows": problem})
         self.notes = found[0].notes
         self.responses = self.amended(found[0].responses)
         self.result = score(self.responses, data["medium"])
+
+    def _of_another_patient(self, found: formats.FoundTest) -> bool:
+        """A code or a heading that is nobody's record number passes."""
+        name, patient = found.participant, self.patient
+        if name and not patient.is_named(name):
+            owner = visible_patients(self.user).filter(pk__in=with_record_number(name)).first()
+            if owner != patient and (owner or found.named_by == "record"):
+                return True
+        return any(patient.differences(found))
 
     def amended(self, responses: Responses) -> Responses:
         return responses
@@ -87,11 +105,14 @@ class CorrectedRowsForm(RowsForm):
     reason = ReasonField("Reason for the correction")
     seen = forms.IntegerField(widget=forms.HiddenInput)
 
-    def __init__(self, data: Any, revision: Revision, responses: Responses) -> None:
+    def __init__(self, user: User, test: Test, data: Any, responses: Responses) -> None:
+        revision = test.current
         initial = forms.model_to_dict(revision, ("task", "label", "medium"))
         up = isinstance(responses, HitResponses) and responses.y_up
         initial |= {"rows": _rows(responses), "y_runs": "up" if up else "down"}
-        super().__init__(data, initial=initial | {"seen": revision.number})
+        super().__init__(
+            user, test.session.patient, data, initial=initial | {"seen": revision.number}
+        )
         self.former, self.revision = responses, revision
 
     def entry(self) -> Entry:
@@ -139,7 +160,7 @@ def _rows(responses: Responses) -> str:
 def enter(request: Request, patient_id: UUID) -> HttpResponse:
     patient = open_patient(request.user, patient_id, "Opened the form to type a test")
     session = session_to_join(request, patient)
-    form = NewRowsForm(posted(request))
+    form = NewRowsForm(request.user, patient, posted(request))
     if form.is_checked():
         with form.saving():
             sitting, key = session or form.new_session(request.user), form.cleaned_data["key"]
@@ -154,7 +175,7 @@ def correct(request: Request, test_id: UUID) -> HttpResponse:
     revision = test.current
     if revision.responses is None or revision.status != Status.SCORED:
         raise Http404
-    form = CorrectedRowsForm(posted(request), revision, revision.responses)
+    form = CorrectedRowsForm(request.user, test, posted(request), revision.responses)
     if form.is_checked():
         with showing_refusals(form):
             reason, seen = form.cleaned_data["reason"], form.cleaned_data["seen"]

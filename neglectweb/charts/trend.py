@@ -117,7 +117,7 @@ class _Drawing:
         top = 1 - (place + TITLE_ROOM / self.panel_height) / self.panels
         domain = [1 - (place + 1) / self.panels, top]
         self.axes[y.replace("y", "yaxis")] = axis(domain=domain, nticks=6, **_scale(panel))
-        self.notes.append(_note(f"<b>{panel.title}</b>", 0, 1, inside, **TITLE))
+        self.notes.append(_note(f"<b>{panel.title}</b>", 0, 1, inside, xshift=4, yshift=3, **TITLE))
         if panel.reach:
             # Each stands on its own side of the zero line, however low the panel is.
             self.notes.append(
@@ -229,6 +229,7 @@ def _marks(marks: list[Mark], x: list[float | str], n: int) -> Json:
         hovertext=[f"{_day(m)}<br>{text(m.words)}" for m in marks],
         customdata=[mark.link for mark in marks],
         meta="links",
+        cliponaxis=False,
     )
 
 

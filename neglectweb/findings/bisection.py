@@ -28,7 +28,7 @@ REASONS: dict[BisectionWithheld | BisectionCaution, str] = {
     "not_on_paper": "There is no verdict, because the norms hold only for tests on paper.",
     "too_many_skipped": "There is no verdict, because more than 2 of the 32 lines have no mark.",
     "lines_skipped": "Some lines have no mark, which may itself be a sign of neglect.",
-    "few_trials": "With so few lines, every measure is rough.",
+    "few_trials": "With so few lines, the result is rough.",
     "near_limit": "Given the scatter of the marks, a retest may fall on the other side of the "
     "healthy limit.",
     "low_ews": "The marks follow the lines' ends less than healthy people's do, which suggests "
@@ -36,12 +36,18 @@ REASONS: dict[BisectionWithheld | BisectionCaution, str] = {
     "dbe_disagrees": "The average error is outside the healthy range, on a side that the verdict "
     "does not name. Look at the lines.",
 }
-NO_MODEL = ("too_few_for_bayes", "one_line_length")  # no caution: said among the statistics
+# Why a measure is missing is no caution to a doctor, and is said among the statistics.
+MISSING = {
+    "too_few_for_weights": "Endpoint weights",
+    "ends_not_independent": "Endpoint weights",
+    "too_few_for_bayes": "Bayesian model",
+    "one_line_length": "Bayesian model",
+}
 
 
 def describe(result: BisectionResult) -> Finding:
     codes = (*result.withheld, *result.cautions)
-    cautions = tuple(REASONS[code] for code in codes if code not in NO_MODEL)
+    cautions = tuple(REASONS[code] for code in codes if code not in MISSING)
     if result.dbe_mm is None:
         return Finding("Cannot be scored", "none", " ".join(cautions))
     lean = f"{abs(result.dbe_mm):.1f} mm {'right' if result.dbe_mm > 0 else 'left'} of the middle"
@@ -130,9 +136,11 @@ def statistics(result: BisectionResult) -> list[Group]:
         ),
     ]
     groups = [Group("Scores", errors if result.ewb is None else weights + errors)]
-    why_not = [Statistic("Not fitted", "", REASONS[c]) for c in result.withheld if c in NO_MODEL]
-    model = _model(result.bayes) if result.bayes else why_not
-    return [*groups, Group("Bayesian model", model)] if model else groups
+    if result.bayes:
+        groups.append(Group("Bayesian model", _model(result.bayes)))
+    if missing := [Statistic(MISSING[c], "–", REASONS[c]) for c in result.withheld if c in MISSING]:
+        groups.append(Group("Not given", missing))
+    return groups
 
 
 def _model(fit: BayesFit) -> list[Statistic]:

@@ -129,8 +129,18 @@ def statistics(result: HitsResult) -> list[Group]:
             verdict if down.severity is not None else "Cannot be scored",
             "The same test, run from top to bottom.",
         )
-        sign = "Positive means that the hits lie towards larger y."
-        groups.append(Group("Top to bottom", [leading, *_scores(down, sign)]))
+        y_up = (result.coc_vertical or 0) * (down.coc or 0) > 0
+        sign = (
+            f"Positive means neglect of the {'lower' if y_up else 'upper'} part."
+            if down.coc
+            else ""
+        )
+        coc = Statistic(
+            "Vertical CoC",
+            number(result.coc_vertical, 3, sign=True),
+            "The Centre of Cancellation from bottom to top; positive is upward, as in Cancel.",
+        )
+        groups.append(Group("Top to bottom", [leading, *_scores(down, sign), coc]))
     return groups
 
 

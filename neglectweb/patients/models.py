@@ -1,5 +1,6 @@
 import unicodedata
 import uuid
+from collections.abc import Iterator
 from datetime import date, datetime
 from functools import cached_property
 from typing import Any
@@ -76,6 +77,19 @@ class Patient(models.Model):
         self.record_key = record_key(self.record_number)
         parts = (self.family_name, self.given_name, self.record_number)
         self.search_text = " ".join(map(folded, parts))
+
+    def is_named(self, name: str) -> bool:
+        """Whether this is the patient's record number, or their whole name in either order."""
+        names = (self.given_name + self.family_name, self.family_name + self.given_name)
+        by_name = bool(self.family_name) and folded(name) in map(folded, names)
+        return by_name or record_key(name) == self.record_key
+
+    def differences(self, other: object) -> Iterator[str]:
+        """The fields of name and birth that both give, and in which they differ."""
+        for name in ("family_name", "given_name", "birth_date"):
+            given, known = getattr(other, name), getattr(self, name)
+            if given and known and folded(str(given)) != folded(str(known)):
+                yield name
 
     def age_on(self, day: date) -> int | None:
         born = self.birth_date

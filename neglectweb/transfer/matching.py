@@ -45,22 +45,13 @@ class Filing:
 
 def differences(found: FoundTest, patient: Patient) -> Iterator[str]:
     """The details by which a file's patient is someone else."""
-    for name in ("family_name", "given_name", "birth_date"):
-        given, known = getattr(found, name), getattr(patient, name)
-        if given and known and folded(str(given)) != folded(str(known)):
-            yield DETAILS[name]
-
-
-def is_named(participant: str, patient: Patient) -> bool:
-    names = (patient.given_name + patient.family_name, patient.family_name + patient.given_name)
-    by_name = bool(patient.family_name) and folded(participant) in map(folded, names)
-    return by_name or record_key(participant) == patient.record_key
+    return (DETAILS[name] for name in patient.differences(found))
 
 
 def check_same_patient(user: User, found: FoundTest, patient: Patient) -> None:
     """A code or a heading that is nobody's record number passes: the user says who it is."""
     name = found.participant
-    if name and not is_named(name, patient):
+    if name and not patient.is_named(name):
         owner = _visible(user, {record_key(name)}).get(record_key(name))
         if owner != patient and (owner or found.named_by == "record"):
             raise ValidationError(

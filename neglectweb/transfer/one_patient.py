@@ -20,7 +20,7 @@ from neglectweb.patients.models import Patient
 from neglectweb.responses import HitResponses
 from neglectweb.transfer import uploads
 from neglectweb.transfer.forms import PersonForm, SaveForm
-from neglectweb.transfer.matching import is_named, plan_for_patient
+from neglectweb.transfer.matching import plan_for_patient
 from neglectweb.transfer.models import Upload
 from neglectweb.transfer.previews import Preview, choose_files, with_files_read
 from neglectweb.transfer.uploads import Source
@@ -47,7 +47,7 @@ def _pick_person(
     request: Request, upload: Upload, patient: Patient, sources: list[Source]
 ) -> HttpResponse:
     named = {t.participant: t for source in sources for t in source.tests if t.participant}
-    people = [name for name in named if is_named(name, patient)]
+    people = [name for name in named if patient.is_named(name)]
     stranger = None
     if named and not people:
         first = next(iter(named))

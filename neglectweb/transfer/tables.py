@@ -116,7 +116,11 @@ RESULT = (
         if field.name in Session.CONDITIONS
     ),
     _revision("status", "scored, or not_testable; struck-out tests are never exported"),
-    _revision("verdict", "left_neglect, right_neglect, no_bias_shown, no_norms or not_scorable"),
+    _revision(
+        "verdict",
+        "left_neglect, right_neglect, no_bias_shown, no_norms or not_scorable; on a gap sheet "
+        "with neglect within objects alone, left_within_objects or right_within_objects",
+    ),
     _revision("scorer_version", "The version of the scoring"),
     Column(
         "alpha",

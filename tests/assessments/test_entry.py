@@ -79,3 +79,11 @@ def test_not_testable_has_a_reason_and_no_score(signed_in, patient):
     assert "Too drowsy" in signed_in.post(address, data | {"why": "Too drowsy"}, follow=True).text
     stored = Revision.objects.get()
     assert (stored.result, stored.severity, stored.verdict) == (None, None, "")
+
+
+@pytest.mark.parametrize(("number", "stopped"), [("Z9", True), (None, False)])
+def test_rows_that_name_another_patient_are_stopped(signed_in, patient, number, stopped):
+    number = number or patient.record_number
+    rows = "\n".join(["record number\tx\ty\thit", *(f"{number}\t{r}" for r in ROWS.split("\n"))])
+    page = signed_in.post(f"/patients/{patient.id}/type/", typed(rows=rows))
+    assert ("name another patient" in page.text, "chart" in page.context) == (stopped, not stopped)

@@ -107,12 +107,21 @@ def test_new_neglect_within_objects_is_not_called_no_change():
     assert "was not shown (index 0.00) and is now on the left" in finding.sentence
 
 
-def test_why_the_model_is_not_fitted_stands_among_the_statistics():
+def test_why_a_measure_is_missing_stands_among_the_statistics():
     result = centred(5).score()
-    assert "Bayesian" not in str(describe(result))
-    assert "at least 8" in bisection.statistics(result)[-1].statistics[0].meaning
+    assert len(describe(result).cautions) == 2  # no verdict, and few lines
+    missing = bisection.statistics(result)[-1].statistics
+    assert [row.name for row in missing] == ["Endpoint weights", "Bayesian model"]
 
 
 def test_the_share_of_hits_expected_on_the_left_follows_the_sheet():
     three_of_four = HitResponses((*range(9), 20, 21, 22), (True,) * 12).score()
     assert "about 0.75" in hits.statistics(three_of_four)[1].statistics[-1].meaning
+
+
+@pytest.mark.parametrize(("y_up", "half", "sign"), [(False, "upper", "−"), (True, "lower", "+")])
+def test_the_vertical_statistics_say_which_way_is_positive(y_up, half, sign):
+    rows = hits.statistics(replace(found(lambda _, y: y > 40), y_up=y_up).score())[-1].statistics
+    assert rows[1].value.startswith("+")
+    assert f"neglect of the {half} part" in rows[1].meaning
+    assert (rows[-1].name, rows[-1].value[0]) == ("Vertical CoC", sign)
