@@ -19,20 +19,30 @@ def main() -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ["DJANGO_SETTINGS_MODULE"] = "neglectweb.settings"
     name, *arguments = sys.argv[1:] or ["help"]
+    if name == "help" and arguments:
+        name, arguments = arguments[0], ["--help"]
     if name in COMMANDS:
         command = importlib.import_module(f"neglectweb.commands.{name.replace('-', '_')}")
         return command.main(arguments)
+    if name in ("version", "--version"):
+        from importlib.metadata import version
+
+        print("neglectweb", version("neglectweb"))
+        return 0
 
     from django.core.management import execute_from_command_line
 
-    if name in ("help", "version") or {"--help", "-h", "--version"} & set(sys.argv):
+    from neglectweb.running.commands import explaining_database_failures
+
+    if name == "help" or {"--help", "-h"} & {name, *arguments}:
         # Django reads the settings even for these, and that would make the data folder.
         scratch = tempfile.TemporaryDirectory()
         os.environ["NEGLECTWEB_DATA_DIR"] = scratch.name
-    if name in ("help", "--help", "-h") and not arguments:
+    if name in ("help", "--help", "-h"):
         print("Commands (add --help to any of them):")
         print(*(f"    {name:<10} {job}" for name, job in COMMANDS.items()), sep="\n")
     elif not name.startswith("-"):
         name = name.replace("-", "_")
-    execute_from_command_line(["neglectweb", name, *arguments])
+    with explaining_database_failures():
+        execute_from_command_line(["neglectweb", name, *arguments])
     return 0

@@ -1,24 +1,21 @@
 """Installed outside the checkout, the command scores a file and serves its pages."""
 
-import http.cookiejar
 import json
-import os
 import re
 import subprocess
 import sys
-import urllib.parse
-import urllib.request
 
 import pytest
 from uv import find_uv_bin
 
+from tests.sites import Site, new_browser, sign_in_to_demo
 from tests.support import ROOT, require
 
 pytestmark = pytest.mark.once
 
 
-def run(*command, **options):
-    return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
+def run(*command):
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
 @pytest.fixture(params=["wheel", "git"])
@@ -36,33 +33,19 @@ def command(request, tmp_path):
     return tmp_path / "venv" / "bin" / "neglectweb"
 
 
-def test_it_scores_a_file_and_serves_its_pages(command, tmp_path):
-    outside = {"cwd": tmp_path, "env": {"PATH": os.environ["PATH"], "HOME": str(tmp_path)}}
+def test_it_scores_a_file_and_serves_its_pages(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    unset = {"NEGLECTWEB_DATA_DIR": "", "XDG_DATA_HOME": "", "PYTHONPATH": ""}
+    site = Site(tmp_path, variables=unset | {"HOME": str(tmp_path)}, command=(str(command),))
     rows = "".join(f"{x},{int(x >= 10)}\n" for x in range(20))
     (tmp_path / "test.csv").write_text(f"x,hit\n{rows}")
-    result = json.loads(run(command, "score", "test.csv", "--json", **outside))
+    result = json.loads(site.run("score", "test.csv", "--json"))
     assert (result["horizontal"]["mph"], result["horizontal"]["verdict"]) == (14.5, "left_neglect")
 
-    serve = [command, "serve", "--demo", "--port", "0", "--workers", "1"]
-    with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True, **outside) as server:
-        try:
-            said = ""
-            while "Password:" not in said:
-                line = server.stdout.readline()
-                assert line, f"the server ended after: {said}"
-                said += line
-            site = re.search(r"http://[\d.:]+", said)[0]
-            login = dict(re.findall(r"(Username|Password): (\S+)", said))
-            cookies = urllib.request.HTTPCookieProcessor(http.cookiejar.CookieJar())
-            browser = urllib.request.build_opener(cookies, urllib.request.ProxyHandler({}))
-            page = browser.open(site)
-            token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', page.read().decode())[1]
-            form = {"login": login["Username"], "password": login["Password"]}
-            sent = urllib.parse.urlencode(form | {"csrfmiddlewaretoken": token}).encode()
-            board = browser.open(page.url, sent).read().decode()
-            patient = re.search(r'href="(/patients/[^"]+)">WORSENING', board)[1]
-            files = re.findall(r'"(/static/[^"]+)"', browser.open(site + patient).read().decode())
-            assert any("plotly" in name for name in files)
-            assert all(browser.open(site + name).read() for name in files)
-        finally:
-            server.terminate()
+    with site.serving("--demo") as server:
+        browser = new_browser()
+        board = sign_in_to_demo(browser, server).text
+        patient = re.search(r'href="(/patients/[^"]+)">WORSENING', board)[1]
+        files = re.findall(r'"(/static/[^"]+)"', browser.get(server.url + patient).text)
+        assert any("plotly" in name for name in files)
+        assert {browser.get(server.url + name).status_code for name in files} == {200}

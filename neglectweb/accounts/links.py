@@ -64,13 +64,18 @@ def use(key: str, link: Link, user: User) -> None:
         record(user, Action.CHANGE, "Became the first administrator", None, user.id)
 
 
+def replace_password(user: User) -> None:
+    """Store the password that `user` holds, and end every other way in."""
+    user.save(update_fields=["password"])
+    user.links.all().delete()
+    _start_afresh(user)
+
+
 @transaction.atomic
 def reset_password(actor: User | str, user: User) -> str:
     """End the password and every sign-in, and return the path of a link that sets a new one."""
     user.set_unusable_password()
-    user.save(update_fields=["password"])
-    user.links.all().delete()
-    _start_afresh(user)
+    replace_password(user)
     record(actor, Action.CHANGE, f"Reset the password of {user.username}", None, user.id)
     return make(user)
 

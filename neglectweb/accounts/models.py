@@ -2,6 +2,7 @@ import uuid
 from typing import Any
 
 from django.contrib.auth.models import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.password_validation import validate_password
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import models, transaction
 
@@ -23,9 +24,10 @@ class UserManager(BaseUserManager["User"]):
 
     @transaction.atomic
     def create_superuser(self, username: str, password: str | None = None) -> "User":
-        """What Django's `createsuperuser` command calls."""
+        """What Django's `createsuperuser` calls. It would let a weak password through, or none."""
         user = User(username=User.normalize_username(username), role=Role.ADMINISTRATOR)
         user.name = username
+        validate_password(password or "", user)
         user.set_password(password)
         user.save()
         record(COMMAND_LINE, Action.CHANGE, f"Added administrator {user.username}", None, user.id)

@@ -95,15 +95,14 @@ def main(arguments: list[str]) -> int:
     import django
     from django.conf import settings
     from django.core.handlers.wsgi import WSGIHandler
-    from django.db import OperationalError
+
+    from neglectweb.running.commands import explaining_database_failures
 
     django.setup()
     host = f"[{options.host}]" if ":" in options.host else options.host
     address = settings.SITE_URL or f"http://{host}:{listener.getsockname()[1]}"
-    try:
+    with explaining_database_failures():
         lines = _prepare(address, options.demo)
-    except OperationalError as error:
-        raise SystemExit(f"Cannot use the database: {error}") from None
     application = WSGIHandler()
     gc.freeze()  # so that collections in the workers pass over all that is loaded by now
     Server(

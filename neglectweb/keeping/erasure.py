@@ -16,10 +16,10 @@ from neglectweb.common.models import StoredFile
 from neglectweb.patients.access import with_record_number
 from neglectweb.patients.models import Amendment, Patient, Stay
 from neglectweb.transfer.models import Upload
+from neglectweb.transfer.uploads import ORIGINAL
 
 NO_MATCH = "No patient has both this record number and this date of birth."
 ERASED = "Erased with another patient's record."
-IMPORTED = "application/octet-stream"  # the media type of a file that tests were read from
 
 
 def find(user: User, record_number: str, birth_date: date | None) -> Patient:
@@ -66,7 +66,7 @@ def _files(
     audited = Entry.objects.filter(patient_id__in=ids).values("subject_id")
     named = Q(pk__in=moved_away.values("source")) | Q(pk__in=audited)
     files = StoredFile.objects.filter(
-        Q(pk__in=revisions.values("source")) | Q(named, media_type=IMPORTED)
+        Q(pk__in=revisions.values("source")) | Q(named, media_type=ORIGINAL)
     )
     return StoredFile.objects.filter(pk__in=list(files.values_list("pk", flat=True)))
 

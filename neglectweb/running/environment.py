@@ -1,6 +1,7 @@
 """What a site needs before Django starts: a private data folder, a secret and a safe address."""
 
 import os
+import re
 import secrets
 import stat
 import tempfile
@@ -13,6 +14,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import platformdirs
 import tzlocal
+from environ import Env
 
 DATABASE_FILE, SECRET_FILE = "neglectweb.sqlite3", "secret-key"
 SECOND_FACTOR_CHOICES = ("everyone", "passwords", "optional")
@@ -23,9 +25,12 @@ def text(name: str) -> str:
     if not (path := os.environ.get(f"{name}_FILE")):
         return os.environ.get(name, "").strip()
     try:
-        return Path(path).read_text().strip()
+        value = Path(path).read_text().strip()
     except OSError as error:
         raise SystemExit(f"Cannot read {name}_FILE: {error}") from None
+    if not value:  # or an empty DATABASE_URL_FILE would start a second site, on SQLite
+        raise SystemExit(f"{name}_FILE names an empty file: {path}")
+    return value
 
 
 def is_loopback(host: str) -> bool:
@@ -47,6 +52,8 @@ def make_private(folder: Path) -> None:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if folder.stat().st_mode & stat.S_ISVTX:  # such as /tmp, which must stay open
             raise SystemExit(f"The data folder {folder} is shared with other users. {advice}")
+        if not os.access(folder, os.W_OK):
+            raise SystemExit(f"Cannot write to the data folder {folder}. {advice}")
         if not text("DATABASE_URL") and not (folder / DATABASE_FILE).exists():
             (folder / DATABASE_FILE).touch(mode=0o600)  # SQLite gives its side files this mode
         for path in (folder, *folder.glob(f"{DATABASE_FILE}*"), *folder.glob(SECRET_FILE)):
@@ -84,11 +91,17 @@ def refuse_if_unsafe(host: str = "localhost") -> None:
         )
 
 
+def _names_a_database(url: str) -> bool:
+    try:
+        return url.startswith(("postgres://", "postgresql://")) and Env.db_url_config(url)["NAME"]
+    except ValueError:  # its message would quote a part of the password
+        return False
+
+
 def _problems(host: str) -> Iterator[str]:
     address, secret = text("NEGLECTWEB_URL"), text("NEGLECTWEB_SECRET_KEY")
     shared = bool(address) or not is_loopback(host)
-    parts = urlsplit(address)
-    if shared and not (parts.hostname and address.rstrip("/") == f"https://{parts.netloc}"):
+    if shared and not re.fullmatch(r"https://([\w.-]+|\[[0-9a-fA-F:]+\])(:\d+)?/?", address):
         yield (
             "Beyond this machine the site must be behind an HTTPS proxy. Set NEGLECTWEB_URL to its "
             "address, with no path, such as https://neglect.example.org"
@@ -100,8 +113,11 @@ def _problems(host: str) -> Iterator[str]:
         )
     if text("NEGLECTWEB_SECOND_FACTOR") not in ("", *SECOND_FACTOR_CHOICES):
         yield f"Set NEGLECTWEB_SECOND_FACTOR to one of: {', '.join(SECOND_FACTOR_CHOICES)}"
-    if text("DATABASE_URL").partition("://")[0] not in ("", "postgres", "postgresql"):
-        yield "DATABASE_URL must begin with postgres://. For SQLite, leave it unset."
+    if (url := text("DATABASE_URL")) and not _names_a_database(url):
+        yield (
+            "Write DATABASE_URL as postgres://user:password@host/name, with %2F for a / in the "
+            "password and %3F for a ?. For SQLite, leave it unset."
+        )
     if issuer := text("NEGLECTWEB_OIDC_ISSUER"):
         if not issuer.startswith("https://") and not is_loopback(urlsplit(issuer).hostname or ""):
             yield "NEGLECTWEB_OIDC_ISSUER must begin with https://"

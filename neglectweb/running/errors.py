@@ -35,15 +35,15 @@ def _is_from_the_database(error: BaseException | None) -> bool:
 def _unavailable(request: HttpRequest) -> HttpResponse:
     """Hands back what was sent, with its own CSRF token and one-use key, to be sent again."""
     fields = [(name, value) for name, values in request.POST.lists() for value in values]
-    if request.FILES or any(SECRET_FIELD.search(name) for name, _ in fields):
-        fields = []
+    secret = any(SECRET_FIELD.search(name) for name, _ in fields)
     response = bare_page(
         503,
         "The records cannot be reached just now",
         "The database is down or full. If this lasts, tell your administrator.",
         unavailable=True,
-        sent=request.method == "POST",
-        fields=fields,
+        secret=secret,
+        sent=request.method == "POST" and not secret,
+        fields=[] if secret or request.FILES else fields,
     )
     response["Retry-After"] = "30"
     return response

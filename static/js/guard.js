@@ -9,6 +9,7 @@ const REPORT_EVERY = 30_000;
 
 const dialog = document.getElementById("time-out");
 const signedOut = document.querySelector("meta[name=signed-out]");
+const holds = document.querySelector("meta[name=holds]")?.content; // when the database is down
 let holder = localStorage.getItem(HOLDER);
 let cleared = false;
 
@@ -87,6 +88,13 @@ if (signedOut) {
 } else if (dialog) {
   watch(checkHolder);
   keepTime();
+} else if (holds === "entry") {
+  const end = Date.now() + IDLE;
+  const check = () => (Date.now() > end ? clear() : checkHolder());
+  watch(check);
+  setInterval(check, 1000);
+} else if (holds === "password") {
+  history.replaceState(null, "", location.href); // or a reload would sign the next person in
 } else if (document.body.classList.contains("held")) {
   watch(checkHolder);
 }

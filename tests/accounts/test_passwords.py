@@ -6,6 +6,7 @@ from django.test import Client
 from django.utils import timezone
 
 from neglectweb.accounts import adapters, links
+from neglectweb.accounts.management.commands import changepassword
 from neglectweb.accounts.models import Link, User
 from tests.clinic import PASSWORD
 from tests.signing_in import NEW_PASSWORD, code, gets_in, give_phone, sign_in, trail
@@ -133,3 +134,26 @@ def test_createsuperuser_makes_an_administrator(client, monkeypatch):
     call_command("createsuperuser", username="Amal", interactive=False, verbosity=0)
     sign_in(client, "amal")
     assert client.get("/administration/").status_code == 200
+
+
+@pytest.mark.parametrize("variables", [{}, {"DJANGO_SUPERUSER_PASSWORD": "letmein"}])
+def test_createsuperuser_refuses_a_weak_password_or_none(monkeypatch, variables):
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    with pytest.raises(CommandError, match="too short"):
+        call_command("createsuperuser", username="amal", interactive=False)
+    assert links.for_first_administrator()
+
+
+def test_changepassword_is_audited_and_ends_every_other_way_in(signed_in, clinician, monkeypatch):
+    link, new = links.make(clinician), NEW_PASSWORD["password1"]
+    typed = iter(["letmein", "letmein", new, new])
+    monkeypatch.setattr(changepassword, "getpass", lambda _: next(typed))
+    with pytest.raises(CommandError, match="too short"):
+        call_command("changepassword", "Carla")
+    assert gets_in(signed_in)
+    call_command("changepassword", "Carla")
+    assert trail(action="change") == ["command line: Set the password of carla"]
+    assert not gets_in(signed_in)
+    assert Client().get(link).status_code == 404
+    assert sign_in(Client(), password=new).url == "/"

@@ -1,10 +1,13 @@
 import re
 
 import pytest
+from django.db import OperationalError
 from playwright.sync_api import expect
 
-from neglectweb.accounts import links, sessions
-from tests.browser.driving import TABLET_LANDSCAPE, check_accessible, picture_for_docs
+from neglectweb.accounts import adapters, links, sessions
+from neglectweb.patients import views
+from tests.browser.driving import TABLET_LANDSCAPE, check_accessible, picture_for_docs, press
+from tests.clinic import PASSWORD
 from tests.signing_in import code
 
 MINUTE = 60_000
@@ -102,3 +105,43 @@ def test_signing_out_clears_the_other_tabs(record):
     other.goto("/account/")
     other.get_by_role("button", name="Sign out").click()
     expect(record.get_by_role("heading", name="Sign in")).to_be_visible()
+
+
+def database_fails(*_):
+    raise OperationalError
+
+
+@pytest.mark.parametrize("then", ["time passes", "sign-out"])
+def test_the_page_that_holds_an_entry_in_an_outage_lets_go_of_it(record, monkeypatch, then):
+    monkeypatch.setattr(views, "open_patient", database_fails)
+    record.locator("main form").first.evaluate("form => form.submit()")
+    record.wait_for_selector("text=Send again")
+    record.wait_for_load_state()
+    record.clock.fast_forward(14 * MINUTE)
+    assert "Okafor" in record.content()
+    if then == "sign-out":
+        other = record.context.new_page()
+        other.goto("/account/")
+        other.get_by_role("button", name="Sign out").click()
+    else:
+        record.clock.fast_forward(2 * MINUTE)
+    expect(
+        record.get_by_role("link", name="Try again").or_(record.get_by_label("Username"))
+    ).to_be_visible()
+    assert "Okafor" not in record.content()
+
+
+def test_a_reload_after_an_outage_signs_no_one_in(open_browser, clinician, monkeypatch):
+    page = open_browser()
+    page.goto("/sign-in/")
+    page.get_by_label("Username").fill("carla")
+    page.get_by_label("Password").fill(PASSWORD)
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            adapters.AccountAdapter, "pre_authenticate", lambda *_, **__: database_fails()
+        )
+        press(page, "Sign in")
+        expect(page.get_by_role("link", name="Try again")).to_be_visible()
+    check_accessible(page)
+    page.reload()
+    expect(page.get_by_role("heading", name="Sign in")).to_be_visible()

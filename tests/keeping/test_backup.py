@@ -114,10 +114,10 @@ def test_a_backup_is_of_one_instant_and_holds_up_no_writer(
 
 
 def test_a_bad_file_or_a_site_with_data_is_refused_and_nothing_changes(backup, tmp_path):
-    def refused(data, message):
+    def refused(data, message, kind=CommandError):
         (path := tmp_path / "bad.backup").write_bytes(data)
         before = hospital.every_row()
-        with pytest.raises(CommandError, match=message):
+        with pytest.raises(kind, match=message):
             run("restore", path)
         assert hospital.every_row() == before
 
@@ -140,7 +140,8 @@ def test_a_bad_file_or_a_site_with_data_is_refused_and_nothing_changes(backup, t
     for change in ({"format": 2}, {"migrations": [*header["migrations"], later]}):
         refused(sealed([header | change, *lines[1:]]), r"newer neglectweb \(9.0\)")
     # Intact, so it is found out only when the tables have been made and filled.
-    refused(sealed([line for line in lines if "Stroke unit" not in line]), "database failed")
+    without_a_ward = sealed([line for line in lines if "Stroke unit" not in line])
+    refused(without_a_ward, "foreign key", IntegrityError)
     with pytest.raises(CommandError, match="No such file"):
         run("restore", tmp_path / "absent")
     assert "Intact" in run("restore", "--check", backup)

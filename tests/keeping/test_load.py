@@ -13,8 +13,8 @@ from uuid import UUID
 
 import pytest
 
-from tests.keeping.writers import Writer, form_fields, missed, prepare
-from tests.sites import Site
+from tests.keeping.writers import Writer, missed, prepare
+from tests.sites import Site, hidden_fields
 
 pytestmark = pytest.mark.once
 
@@ -104,7 +104,7 @@ def test_on_postgresql_with_killed_workers_and_restarts_each_test_is_stored_once
         assert page.status_code == 503
         assert "Send again" in page.text
         cluster.start()
-        assert writer.send(form_fields(page.text)).status_code == 302
+        assert writer.send(hidden_fields(page)).status_code == 302
     assert stored_whole(site)[fields["key"]] == 999
 
 

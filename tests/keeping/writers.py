@@ -1,21 +1,14 @@
 """Clinicians who enter tests through the real form of a running site, and try until it is saved."""
 
 import json
-import re
 import time
-from html import unescape
 
 import requests
 
+from tests.sites import hidden_fields, new_browser
 from tests.support import ROOT
 
 PATIENCE = 120  # seconds, for a busy machine
-
-
-def form_fields(page):
-    """The hidden fields, as a browser would send them."""
-    found = re.findall(r'<input type="hidden" name="([^"]+)" value="([^"]*)"', page)
-    return {name: unescape(value) for name, value in found}
 
 
 def missed(number):
@@ -36,9 +29,7 @@ def prepare(site):
 class Writer:
     def __init__(self, server, cookie, page):
         self.address = server.url + page
-        self.browser = requests.Session()
-        self.browser.trust_env = False  # no proxy
-        self.browser.headers["Connection"] = "close"
+        self.browser = new_browser()
         self.browser.cookies["sessionid"] = cookie
         self.failed_saves = 0
 
@@ -64,7 +55,7 @@ class Writer:
         page = self.insist()
         assert page.status_code == 200
         marks = json.dumps({"items": [int(not miss) for miss in missed(number)]})
-        return form_fields(page.text) | {"marks": marks, "note": f"Load {number}"}
+        return hidden_fields(page) | {"marks": marks, "note": f"Load {number}"}
 
     def save(self, fields):
         answer = self.insist(fields)

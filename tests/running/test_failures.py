@@ -1,7 +1,6 @@
 import logging
 import re
 from contextlib import contextmanager
-from html import unescape
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -14,6 +13,7 @@ from neglectweb.patients import views
 from neglectweb.patients.models import Patient
 from neglectweb.running import logs
 from tests.signing_in import sign_in
+from tests.sites import hidden_fields
 
 ROWS = "\n".join(f"{x},{x % 7},{int(x > 90)}" for x in range(400))
 
@@ -60,11 +60,6 @@ def browser(transactional_db, clinician):
 def log(caplog):
     caplog.handler.setFormatter(logs.Formatter())
     return caplog
-
-
-def hidden_fields(page):
-    found = re.findall(r'<input type="hidden" name="([^"]+)" value="([^"]*)"', page.text)
-    return {name: unescape(value) for name, value in found}
 
 
 @pytest.mark.parametrize("trouble", [down, full])

@@ -1,7 +1,5 @@
 import os
 import stat
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -10,7 +8,7 @@ from django.test import Client
 
 from neglectweb.commands import serve
 from neglectweb.running import environment
-from tests.support import ROOT
+from tests.sites import Site
 
 SECRET = "0123456789abcdef" * 4
 HOSPITAL = {"NEGLECTWEB_URL": "https://neglect.example/", "NEGLECTWEB_SECRET_KEY": SECRET}
@@ -26,7 +24,12 @@ HOSPITAL = {"NEGLECTWEB_URL": "https://neglect.example/", "NEGLECTWEB_SECRET_KEY
         ({"NEGLECTWEB_SECOND_FACTOR": "no"}, "everyone, passwords, optional"),
         ({"NEGLECTWEB_OIDC_ISSUER": "http://id.example"}, "https://(.|\n)*ID(.|\n)*SECRET"),
         ({"NEGLECTWEB_TIME_ZONE": "London"}, "Europe/London"),
+        ({"NEGLECTWEB_URL": "https://[neglect"}, "HTTPS proxy"),
+        ({"NEGLECTWEB_URL": "https://neglect.example:port"}, "HTTPS proxy"),
         ({"DATABASE_URL": "mysql://db/neglect"}, "postgres://"),
+        ({"DATABASE_URL": "postgres://db/"}, "host/name"),
+        ({"DATABASE_URL": "postgres://me:ab/cd@db/neglect"}, "%2F"),
+        ({"DATABASE_URL_FILE": os.devnull}, "empty file"),
     ],
 )
 def test_it_refuses_to_start_and_says_why(settings_from, variables, named):
@@ -96,14 +99,32 @@ def test_a_folder_that_all_users_share_is_refused_and_left_alone(settings_from, 
     assert stat.S_IMODE(tmp_path.stat().st_mode) == 0o1777
 
 
+def test_a_folder_that_cannot_be_written_is_named(settings_from, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda *_: False)  # root could write to any
+    with pytest.raises(SystemExit, match="Cannot write to the data folder"):
+        settings_from()
+
+
 def test_starting_together_gives_one_secret(tmp_path):
     with ThreadPoolExecutor(16) as pool:
         (secret,) = set(pool.map(environment.kept_secret, [tmp_path] * 16))
     assert len(secret) >= 50
 
 
-def test_help_needs_no_data_folder(tmp_path):
-    variables = os.environ | {"NEGLECTWEB_DATA_DIR": str(tmp_path / "data")}
-    text = subprocess.check_output([sys.executable, ROOT / "manage.py", "--help"], env=variables)
-    assert b"reset_sign_in" in text
+@pytest.mark.django_db
+def test_the_migrations_match_the_models():
+    call_command("makemigrations", check=True, dry_run=True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("--help", "reset_sign_in"),
+        ("help serve", "--workers"),
+        ("help demo-data", "--patients"),
+        ("--version", "neglectweb "),
+    ],
+)
+def test_help_needs_no_data_folder(tmp_path, arguments, words):
+    assert words in Site(tmp_path / "data").run(*arguments.split())
     assert not list(tmp_path.iterdir())

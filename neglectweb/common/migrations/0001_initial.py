@@ -25,7 +25,7 @@ class Migration(migrations.Migration):
                     models.FloatField(
                         choices=[(0.05, "5%"), (0.02, "2%")],
                         default=0.05,
-                        help_text="How often a patient without neglect may be given a verdict of neglect by chance.",
+                        help_text="How often a patient without neglect may get a verdict of neglect by chance.",
                         verbose_name="significance level",
                     ),
                 ),

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from django.core.management import CommandError
-from django.db import Error
 
 from neglectweb.findings.words import count
 from neglectweb.keeping.archive import RefusedError
@@ -26,21 +25,11 @@ def contents(counts: Counter[str]) -> str:
 
 
 @contextmanager
-def explaining_database_failures() -> Iterator[None]:
-    try:
-        yield
-    except Error as error:
-        cause = str(error).partition("\n")[0]  # later lines may quote a patient's row
-        raise CommandError(f"The database failed: {cause}") from None
-
-
-@contextmanager
 def explaining_failures(path: Path) -> Iterator[None]:
     # A job that is stopped must still clear away its unfinished file.
     before = signal.signal(signal.SIGTERM, lambda *_: sys.exit("Stopped."))
     try:
-        with explaining_database_failures():
-            yield
+        yield
     except RefusedError as refusal:
         raise CommandError(str(refusal)) from None
     except OSError as error:

@@ -1,25 +1,18 @@
 from typing import Any
 
 from django.conf import settings
-from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import transaction
 
 from neglectweb.accounts import links
-from neglectweb.accounts.models import User
+from neglectweb.accounts.management.base import UserCommand
 from neglectweb.audit.trail import COMMAND_LINE
 
 
-class Command(BaseCommand):
+class Command(UserCommand):
     help = "Clear a locked-out user's password and second factor, and print a one-time link."
 
-    def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("username")
-
     def handle(self, username: str, **_: Any) -> None:
-        user = User.objects.filter(username=username.lower(), is_active=True).first()
-        if user is None:
-            names = ", ".join(User.objects.administrators().values_list("username", flat=True))
-            raise CommandError(f"No user {username} may sign in. Administrators: {names or 'none'}")
+        user = self.user_named(username)
         with transaction.atomic():
             links.reset_second_factor(COMMAND_LINE, user)
             link = links.reset_password(COMMAND_LINE, user)

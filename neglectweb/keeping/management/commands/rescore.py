@@ -4,7 +4,6 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from neglectweb.findings.words import count
-from neglectweb.keeping.management.reporting import explaining_database_failures
 from neglectweb.keeping.rescoring import rescore_all, scored_tests
 from neglectweb.keeping.schema import Schema
 
@@ -15,7 +14,6 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--dry-run", action="store_true", help="list, but store nothing")
 
-    @explaining_database_failures()
     def handle(self, *, dry_run: bool, **_: Any) -> None:
         if not Schema().is_current:
             raise CommandError("The database is not this version's. Start neglectweb serve first.")
