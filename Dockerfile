@@ -10,8 +10,10 @@ RUN pip install --no-deps .
 RUN useradd --uid 10001 --create-home neglectweb
 USER 10001
 WORKDIR /home/neglectweb
-# With PostgreSQL, this folder holds only compressed static files, which are made again at need.
+# With PostgreSQL, this folder holds only compressed static files. Without it, it holds the records.
 ENV NEGLECTWEB_DATA_DIR=/home/neglectweb/data
+RUN mkdir --mode 700 data
+VOLUME /home/neglectweb/data
 
 EXPOSE 8000
 CMD ["neglectweb", "serve", "--host", "0.0.0.0", "--port", "8000"]

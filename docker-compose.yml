@@ -8,16 +8,9 @@ services:
     network_mode: none
     volumes:
       - secrets:/secrets
-    entrypoint:
-      - sh
-      - -ec
-      - |
-        cd /secrets
-        for name in secret-key database-password; do
-          [ -s $$name ] || od -An -N32 -tx1 /dev/urandom | tr -d ' \n' > $$name
-        done
-        [ -s database-url ] ||
-          printf 'postgres://neglectweb:%s@db/neglectweb' "$$(cat database-password)" > database-url
+      - ./deploy/secrets.sh:/secrets.sh:ro
+    working_dir: /secrets
+    entrypoint: [sh, /secrets.sh]
 
   db:
     image: postgres:17
@@ -25,12 +18,11 @@ services:
     # By default PostgreSQL logs the statements that fail and the values in them.
     command: [postgres, -c, log_min_error_statement=panic, -c, log_error_verbosity=terse]
     environment:
-      POSTGRES_USER: neglectweb
-      POSTGRES_PASSWORD_FILE: /secrets/database-password
+      POSTGRES_PASSWORD_FILE: /docker-entrypoint-initdb.d/database-password
       POSTGRES_INITDB_ARGS: --data-checksums
     volumes:
       - database:/var/lib/postgresql/data
-      - secrets:/secrets:ro
+      - secrets:/docker-entrypoint-initdb.d:ro # where the image finds first-start.sql
     networks: [records]
     healthcheck:
       test: [CMD, pg_isready, --host, 127.0.0.1, --username, neglectweb]
@@ -57,6 +49,7 @@ services:
     volumes:
       - secrets:/secrets:ro
     networks: [default, records]
+    stop_grace_period: 35s # gunicorn gives the requests in hand 30 s to finish
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
     healthcheck:
@@ -74,6 +67,8 @@ services:
   proxy:
     image: caddy:2
     restart: unless-stopped
+    # Caddy would take a / at the end of the address to mean the first page alone.
+    command: [sh, -c, 'NEGLECTWEB_URL=$${NEGLECTWEB_URL%/} exec caddy run --config /etc/caddy/Caddyfile']
     environment:
       NEGLECTWEB_URL: ${NEGLECTWEB_URL:-https://localhost}
       NEGLECTWEB_TLS: ${NEGLECTWEB_TLS:-internal}
