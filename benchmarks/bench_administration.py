@@ -10,14 +10,21 @@ from benchmarks.timing import Row, median_ms
 
 ENTRIES, USERS, WARDS = 2_000_000, 500, 20
 
-# Spread over users, 20,000 patients and four years. One entry in 10,000 is an export.
+# Spread over users, 20,000 patients and four years. One entry in 10,000 is an export, and one in
+# five a board. Each of the 5,000 boards shows 40 patients.
 FILL = """
     WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {entries})
-    INSERT INTO audit_entry (time, user_id, actor, action, what, patient_id)
+    INSERT INTO audit_entry (time, user_id, actor, action, what, patient_id, list_id)
     SELECT datetime('now', (i - {entries}) || ' minutes'), printf('%032x', i % {users} + 1),
-        'Staff', iif(i % 10007, 'read', 'export'), 'Viewed the record',
-        printf('%032x', i * 7 % 20000)
+        'Staff', iif(i % 10007, iif(i % 5, 'read', 'list'), 'export'), 'Viewed the record',
+        iif(i % 5, printf('%032x', i * 7 % 20000), NULL),
+        iif(i % 5, NULL, printf('%032x', i * 5000 / {entries}))
     FROM n
+"""
+FILL_LISTS = """
+    WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 199999)
+    INSERT INTO audit_listed (list_id, patient_id)
+    SELECT printf('%032x', i / 40), printf('%032x', (i / 40 * 4 + i % 40) % 20000) FROM n
 """
 
 
@@ -48,12 +55,14 @@ def rows() -> Iterator[Row]:
         with connection.cursor() as cursor:
             cursor.execute("PRAGMA cache_size = -1000000")  # only to fill the table quickly
             cursor.execute(FILL.format(entries=ENTRIES, users=USERS))
+            cursor.execute(FILL_LISTS)
             cursor.execute("PRAGMA cache_size = -2000")
         someone, long_ago = str(uuid.UUID(int=7)), timezone.localdate() - timedelta(days=1000)
         for search, query in {
             "newest": {},
             "by patient": {"patient": someone},
             "by patient and kind": {"patient": someone, "kind": "read"},
+            "by patient and user": {"patient": someone, "user": str(uuid.UUID(int=6))},
             "by user": {"user": someone},
             "by user and kind": {"user": someone, "kind": "export"},
             "by day": {"day": str(long_ago)},

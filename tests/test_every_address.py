@@ -10,6 +10,7 @@ from types import ModuleType
 
 import pytest
 from django.db import transaction
+from django.db.models import Q
 from django.http import HttpResponse
 from django.test import Client
 from django.urls import URLResolver, get_resolver, path, reverse
@@ -17,15 +18,20 @@ from django.urls import URLResolver, get_resolver, path, reverse
 from neglectweb import urls
 from neglectweb.accounts import links
 from neglectweb.accounts.rights import Right, needs
-from neglectweb.audit.models import Entry
+from neglectweb.assessments.models import Revision
+from neglectweb.audit.models import Entry, Listed
+from neglectweb.common.models import StoredFile
 from neglectweb.layouts import Item, TargetLayout
 from neglectweb.patients.access import visible_patients
 from neglectweb.patients.models import Patient
 from neglectweb.photographs.models import Photograph
+from neglectweb.printing.forms import Form
 from neglectweb.responses import HitResponses
 from neglectweb.screen.models import Run
+from neglectweb.sheets.generated import sheet_for
 from neglectweb.sheets.writes import add_sheet
 from neglectweb.transfer.models import Upload
+from neglectweb.transfer.uploads import ORIGINAL
 from tests import clinic
 
 WHO_MAY = {
@@ -64,8 +70,6 @@ ROLES = {
 }
 IN_A_RECORD = {"patient_id", "session_id", "test_id"}
 ON_A_WARD = IN_A_RECORD | {"run_id", "ward_id"}
-# These need more than the record that is set up here. Their own tests open them.
-MAY_BE_ABSENT = {"transfer:original", "sheets:alike", "sheets:pdf", "photographs:pages"}
 NAME, NUMBER, NOTE = "Quillfeather", "ZX90417", "Tired after physiotherapy"
 
 
@@ -102,6 +106,7 @@ class Hospital:
         x, y = tuple(range(10, 130, 10)), (10, 20) * 6
         layout = TargetLayout(130, 30, tuple(map(Item, x, y)))
         self.sheet = add_sheet(self.author, "Dots", "cancellation", layout)
+        self.lines = sheet_for(Form("bisection", 1))
         responses = HitResponses(x=x, y=y, hit=(True,) * len(x))
         self.test = clinic.make_test(self.author, self.patient, responses, sheet=self.sheet)
         type(self.test.session).objects.update(note=NOTE)
@@ -120,20 +125,32 @@ class Hospital:
             visitor.cookies = self.client.cookies.output(attrs=[], header="", sep=";")
         type(gone).objects.filter(pk=gone.pk).update(is_active=False)
 
-    def values(self, user, names):
+    def values(self, user, page, names):
         """Unfinished work is the visitor's own, so that only the ward can keep them from it."""
         patient = self.patient
 
         @cache
         def photographed():
-            return Photograph.objects.create(user=user, patient=patient).pages.create(picture=b"")
+            sheet = self.lines if page == "photographs:pages" else None
+            photograph = Photograph.objects.create(user=user, patient=patient, sheet=sheet)
+            return photograph.pages.create(picture=b"", found=[] if sheet else None)
+
+        def imported():
+            """The file goes back only to whoever brought it."""
+            file = StoredFile(name="a.csv", media_type=ORIGINAL, data=NAME.encode())
+            test = clinic.make_test(self.author, patient, source=file)
+            revision = test.current
+            Revision.objects.filter(pk=revision.pk)._raw_delete("default")  # it cannot be updated
+            revision.author = user
+            revision.save(force_insert=True)
+            return test
 
         make = {
             "patient_id": lambda: patient.id,
             "session_id": lambda: self.test.session_id,
-            "test_id": lambda: self.test.id,
+            "test_id": lambda: (imported() if page == "transfer:original" else self.test).id,
             "number": lambda: 1,
-            "sheet_id": lambda: self.sheet.id,
+            "sheet_id": lambda: (self.lines if page == "sheets:pdf" else self.sheet).id,
             "ward_id": lambda: self.ward.id,
             "user_id": lambda: self.author.id,
             "key": lambda: links.make(self.author).split("/")[-2],
@@ -153,16 +170,19 @@ class Hospital:
         return {name: make[name]() for name in names}
 
     def visit(self, visitor, method, name, parameters):
-        """The response, its content and the audit entries that it made. All is then undone."""
+        """The response, its content and the patient's new audit entries. All is then undone."""
         with transaction.atomic():
-            address = reverse(name, kwargs=self.values(visitor.user or self.author, parameters))
+            values = self.values(visitor.user or self.author, name, parameters)
+            address = reverse(name, kwargs=values)
             last = Entry.objects.latest("id").id
             self.client.cookies.clear()
             self.client.cookies.load(visitor.cookies)
             sent = {"text": NAME[:5]} if method == "post" else {}  # finds the patient in a search
             response = getattr(self.client, method)(address, sent)
             content = response.getvalue().decode("latin-1") + str(response.headers)
-            entries = list(Entry.objects.filter(id__gt=last, user=visitor.user))
+            lists = Listed.objects.filter(patient_id=self.patient.id).values("list_id")
+            of_patient = Q(patient_id=self.patient.id) | Q(list_id__in=lists)
+            entries = list(Entry.objects.filter(of_patient, id__gt=last, user=visitor.user))
             transaction.set_rollback(True)
         return response, content.lower(), entries
 
@@ -186,17 +206,18 @@ class Hospital:
                     yield f"{case}: another ward's record is not hidden, {status}"
                 if personal and not (allowed and visitor.groups and visitor.on_the_ward):
                     yield f"{case}: shows the patient"
-                if status == 200 and parameters & IN_A_RECORD:
-                    entries = [entry for entry in entries if entry.patient_id == self.patient.id]
-                    personal = True
+                personal |= status == 200 and bool(parameters & IN_A_RECORD)
                 if personal and not entries:
                     yield f"{case}: no audit entry"
                 if personal and "no-store" not in response["Cache-Control"]:
                     yield f"{case}: may be cached"
+                in_record = status == 200 and parameters & IN_A_RECORD and "<main" in content
+                if in_record and NUMBER.lower() not in content.partition('class="banner"')[2]:
+                    yield f"{case}: no banner"
                 title = content.partition("<title>")[2].partition("</title>")[0]
                 if NAME.lower() in title + str(response.headers).lower():
                     yield f"{case}: names the patient in its title or a header"
-            if allowed and not (opened or shut_out or group == "anyone" or name in MAY_BE_ABSENT):
+            if allowed and not (opened or shut_out or group == "anyone"):
                 yield f"{name} by {visitor.label}: refused"
 
 
@@ -226,7 +247,7 @@ def no_rule(request):
 
 @needs(Right.READ)
 def unaudited(request, patient_id):
-    return HttpResponse(status=200 if visible_patients(request.user).exists() else 404)
+    return HttpResponse("<main>", status=200 if visible_patients(request.user).exists() else 404)
 
 
 @needs(Right.READ)
@@ -250,6 +271,7 @@ def test_the_walk_finds_forgotten_safeguards(settings, signed_in):
         "no_rule: the view has no rule",
         "unlisted: not listed in WHO_MAY",
         "unaudited by reader-here (get): no audit entry",
+        "unaudited by reader-here (get): no banner",
         "leak by clinician-elsewhere (get): shows the patient",
         "leak by reader-here (post): not refused, 200",
     }

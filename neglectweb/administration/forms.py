@@ -24,7 +24,7 @@ class UserForm(forms.ModelForm):
     )
     # What the form showed, so that saving it cannot give back what has been taken away since.
     seen = forms.CharField(widget=forms.HiddenInput, required=False, strip=False)
-    field_order = ["name", "username", "email", "role", "wards"]
+    field_order = ["name", "username", "email", "role", "may_export", "wards"]
 
     class Meta:
         model = User
@@ -37,6 +37,7 @@ class UserForm(forms.ModelForm):
         help_texts = {
             "email": "With one, they can sign in through the hospital's own service.",
             "role": "Clinicians enter tests. Administrators do too, and also use these pages.",
+            "may_export": "To download their wards’ patients as files, with or without names.",
         }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -17,6 +17,11 @@ from neglectweb.common.forms import posted, showing_refusals
 from neglectweb.common.models import SiteSettings
 from neglectweb.patients.models import Ward
 
+KEPT_LEVEL = (
+    "Earlier results keep the level that they were scored at. To apply the new one to them, run "
+    "neglectweb rescore on the server."
+)
+
 
 @needs(Right.ADMINISTER)
 def wards(request: Request) -> HttpResponse:
@@ -45,6 +50,8 @@ def edit_settings(request: Request) -> HttpResponse:
     if form.is_valid():
         writes.save_settings(request.user, form)
         messages.success(request, "The settings are saved.")
+        if "alpha" in form.changed_data:
+            messages.warning(request, KEPT_LEVEL)
         return redirect("administration:settings")
     context = {
         "form": form,

@@ -5,14 +5,14 @@ from typing import Any
 from urllib.parse import urlencode
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
 from neglectweb.accounts.rights import Request, Right, needs
 from neglectweb.administration.forms import TrailForm
-from neglectweb.audit.models import Entry
+from neglectweb.audit.models import Entry, Listed
 from neglectweb.audit.trail import Action, record
 from neglectweb.patients.access import visible_patients
 from neglectweb.patients.models import Patient, record_key
@@ -35,17 +35,23 @@ def _with_duplicates(patient_id: UUID) -> list[UUID]:
 
 def _matching(wanted: dict[str, Any]) -> QuerySet[Entry]:
     filters = {
-        "patient_id__in": _with_duplicates(wanted["patient"]) if wanted["patient"] else None,
         "user": wanted["user"],
         "id__lt": wanted["before"],
         "id__lte": _last_id_of(wanted["day"]) if wanted["day"] else None,
     }
     given = {name: value for name, value in filters.items() if value is not None}
-    entries = Entry.objects.filter(**given).order_by("-id")
+    entries = Entry.objects.filter(**given)
     if (kind := wanted["kind"]) and (wanted["patient"] or wanted["user"]):
         # Put this way round, or SQLite would choose the index of kinds and walk through every read.
-        return entries.exclude(action__in=set(Action.values) - {kind})
-    return entries.filter(action=kind) if kind else entries
+        entries = entries.exclude(action__in=set(Action.values) - {kind})
+    elif kind:
+        entries = entries.filter(action=kind)
+    if wanted["patient"]:
+        ids = _with_duplicates(wanted["patient"])
+        lists = Listed.objects.filter(patient_id__in=ids).values("list_id")
+        # Not an OR, for which a database may walk back through the whole trail.
+        entries = entries.filter(patient_id__in=ids).union(entries.filter(list_id__in=lists))
+    return entries.order_by("-id")
 
 
 def _patient_numbered(number: str) -> UUID | None:
@@ -73,6 +79,7 @@ def search(request: Request) -> HttpResponse:
     if form.is_valid():
         wanted = form.cleaned_data
         entries = list(_matching(wanted)[: PAGE + 1])
+        prefetch_related_objects(entries, "user")  # two users may have the same full name
         record(request.user, Action.READ, "Read the audit trail", wanted["patient"])
         query = {name: data[name] for name in ("user", "kind", "day") if data.get(name)}
         if wanted["patient"]:

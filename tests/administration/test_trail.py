@@ -2,7 +2,7 @@ import pytest
 from django.db import DatabaseError, connection, transaction
 from django.utils import timezone
 
-from neglectweb.audit.models import Entry
+from neglectweb.audit.models import Entry, Listed
 from neglectweb.audit.trail import Action, entry
 from neglectweb.patients.identity import merge
 from tests import clinic
@@ -15,9 +15,11 @@ def shown(response):
 
 
 @pytest.mark.parametrize(
-    "statement", ["UPDATE audit_entry SET actor = ''", "DELETE FROM audit_entry"]
+    "statement",
+    ["UPDATE audit_entry SET actor = ''", "DELETE FROM audit_entry", "DELETE FROM audit_listed"],
 )
 def test_the_database_refuses_to_change_the_trail(patient, statement):
+    Listed.objects.create(list_id=patient.id, patient_id=patient.id)
     with pytest.raises(DatabaseError, match="not allowed"), transaction.atomic():
         connection.cursor().execute(statement)
     assert Entry.objects.get().actor == "Carla"
@@ -45,12 +47,36 @@ def test_search_by_record_number_shows_who_looked_and_no_record(office, signed_i
     assert "No patient has this number" in office.post(PAGE, {"record_number": "7"}).text
 
 
+def test_search_by_patient_shows_who_saw_them_in_a_list(office, signed_in, clinician, patient):
+    for _ in range(2):
+        signed_in.get("/")
+    later = clinic.make_patient(clinician, family_name="Zielinski")
+    signed_in.get("/")
+    signed_in.post("/patients/", {"text": "Zielinski"})
+
+    def lists(of):
+        return shown(office.get(PAGE, {"patient": of.id, "kind": "list"}))
+
+    board = "Viewed the board of Stroke unit"
+    assert lists(patient) == [board] * 3
+    assert lists(later) == ["Searched for a patient", board]
+    assert board in shown(office.get(PAGE, {"patient": later.id, "user": clinician.id}))
+    assert Listed.objects.count() == 1 + 2 + 1
+
+
 def test_either_number_of_a_merged_record_finds_both_histories(office, clinician, patient):
     duplicate = clinic.make_patient(clinician)
     merge(clinician, patient.id, duplicate.id, "The same person")
     for number in (patient.record_number, duplicate.record_number):
         entries = office.post(PAGE, {"record_number": number}).context["entries"]
         assert {entry.patient_id for entry in entries} == {patient.id, duplicate.id}
+
+
+def test_namesakes_can_be_told_apart(office, clinician):
+    namesake = clinic.make_user("c.other")
+    namesake.name = clinician.name
+    entry(namesake, Action.READ, "Looked").save()
+    assert "Carla</a><small>c.other</small>" in office.get(PAGE).text
 
 
 def test_pages_keep_their_search_and_neither_skip_nor_repeat(office, clinician, outsider):

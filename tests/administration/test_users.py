@@ -147,4 +147,5 @@ def test_wards_are_added_joined_renamed_and_closed(office, administrator):
 def test_settings_are_saved_and_audited(office):
     office.post("/administration/settings/", {"hospital": "", "alpha": 0.02, "retest_days": 7})
     assert SiteSettings.load().alpha == 0.02
+    assert "Earlier results keep the level" in office.get("/administration/settings/").text
     assert trail() == ["Amal: Changed the settings, significance level: 0.02"]
