@@ -116,7 +116,7 @@ class _Drawing:
         inside = f"{y} domain"
         top = 1 - (place + TITLE_ROOM / self.panel_height) / self.panels
         domain = [1 - (place + 1) / self.panels, top]
-        self.axes[y.replace("y", "yaxis")] = axis(domain=domain, nticks=6, **_scale(panel))
+        self.axes[y.replace("y", "yaxis")] = axis(domain=domain, **_scale(panel))
         self.notes.append(_note(f"<b>{panel.title}</b>", 0, 1, inside, xshift=4, yshift=3, **TITLE))
         if panel.reach:
             # Each stands on its own side of the zero line, however low the panel is.
@@ -190,7 +190,8 @@ def _day(mark: Mark) -> str:
 
 def _scale(panel: Panel) -> Json:
     if not panel.reach:
-        return {"rangemode": "tozero"}
+        top = max(mark.value or 0 for mark in panel.marks) or 1
+        return {"range": [-0.2 * top, 1.2 * top], "nticks": 3}  # a mark at 0 must show whole
     values = [
         v for mark in panel.marks for v in (mark.value, mark.low, mark.high) if v is not None
     ] or [0]
@@ -201,7 +202,7 @@ def _scale(panel: Panel) -> Json:
         min(-below * panel.reach, min(values) - margin),
         max(above * panel.reach, max(values) + margin),
     ]
-    return {"range": ends, "zeroline": True, "zerolinecolor": MUTED}
+    return {"range": ends, "nticks": 6, "zeroline": True, "zerolinecolor": MUTED}
 
 
 def _marks(marks: list[Mark], x: list[float | str], n: int) -> Json:
@@ -229,7 +230,6 @@ def _marks(marks: list[Mark], x: list[float | str], n: int) -> Json:
         hovertext=[f"{_day(m)}<br>{text(m.words)}" for m in marks],
         customdata=[mark.link for mark in marks],
         meta="links",
-        cliponaxis=False,
     )
 
 
