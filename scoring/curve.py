@@ -120,7 +120,7 @@ def _on_grid(
     shift = abs(mean - counts.targets @ counts.position / counts.targets.sum())
     if crowding is None:
         band = SHIFTS[1:].searchsorted(shift + SHIFTS[0])
-        crowding = np.bincount(band, minlength=SHIFTS.size) + SPARSEST
+        crowding = np.bincount(band, minlength=SHIFTS.size).astype(np.float64) + SPARSEST
     log = _log_likelihood(counts, shapes, rate) - np.log(np.interp(shift, SHIFTS, crowding))
     weight = np.exp(np.maximum(log - log.max(), -60)).T
     rate_edges = np.sin(rates * np.pi / 2) ** 2

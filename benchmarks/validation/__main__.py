@@ -17,6 +17,21 @@ How the scores compare with the two papers, and how often they are wrong. Only t
 of 72 people are from real patients and controls; all else is simulated. None of this is a clinical
 validation. `make validation DATA=FOLDER` rebuilds every table and figure on this page; the
 [developer's page](developers.md#reference-data) says what the folder holds.
+
+| Question | Answer |
+| --- | --- |
+| Are Toraldo's results reproduced? | Yes, but for the [Appendix \
+equation](#figure-2-and-the-appendix-equation), which fails at high hit rates and which we do not\
+ use |
+| Are people without neglect called neglect patients? | [At the nominal rate](#false-positives), \
+whatever their hit rate. Fixed cut-offs do far worse. |
+| Is neglect missed? | [Often](#power), when it is mild and the patient is also inattentive |
+| Are Gong's results reproduced? | Their revised fits are, [person by person](#person-by-person).\
+ The paper [differs in places](#each-difference-from-the-paper), mostly through its priors. |
+| Are the bisection norms sound? | They rest on [30 controls](#our-verdicts), and have no \
+independent test |
+| Is a reported change real? | It is [seldom sampling noise](#change-and-the-severity-interval). \
+Variation from day to day is not covered. |
 """
 
 

@@ -23,6 +23,7 @@ def draw_sheet(name: str, rng: Generator) -> Floats:
     kinds: dict[str, np.ndarray] = {
         "scattered": even,
         "in 7 columns": np.arange(n) % 7 + rng.normal(0, 0.05, n),
+        "in 2 columns": np.arange(n) % 2.0,
         "in 4 columns": np.arange(n) % 4.0,
         "at random": rng.random(n),
         "lopsided": even**1.6,
@@ -51,6 +52,8 @@ UNCHANGED = (
     Scenario("Shallow left", Patient(3, 0, 0.95)),
     Scenario("Shallow right", Patient(-4, 0.2, 0.9), sheet="35 in 7 columns"),
     Scenario("Shallow, ceiling falls", Patient(3, 0, 0.95), Patient(3, 0, 0.4)),
+    Scenario("Shallow, few hits", Patient(6, 0.5, 0.95), sheet="108 scattered"),
+    Scenario("Shallow left", Patient(4, 0, 0.9), sheet="40 in 2 columns"),
     Scenario("Slight left", Patient(12, -0.55, 0.99)),
     Scenario("Mild left", Patient(12, -0.35, 0.95)),
     Scenario("Mild right", Patient(-20, 0.4, 1), sheet="35 scattered"),
@@ -80,6 +83,8 @@ CHANGED = (
     Scenario("Left, better", Patient(12, 0, 0.95), Patient(12, -0.2, 0.95)),
     Scenario("Right, better", Patient(-12, 0, 0.95), Patient(-12, 0.2, 0.95)),
     Scenario("Left, worse", Patient(12, -0.2, 0.95), Patient(12, 0, 0.95)),
+    Scenario("Left, better", Patient(12, 0, 0.95), Patient(12, -0.2, 0.95), "60 in 7 columns"),
+    Scenario("Left, better", Patient(12, 0, 0.95), Patient(12, -0.2, 0.95), "60 at random"),
     Scenario("Left, a little better", Patient(12, 0, 0.95), Patient(12, -0.1, 0.95)),
     Scenario("Left, better", Patient(12, 0, 0.95), Patient(12, -0.2, 0.95), "35 in 7 columns"),
     Scenario("Left, better", Patient(12, 0, 0.95), Patient(12, -0.2, 0.95), "108 scattered"),
@@ -145,14 +150,19 @@ not vary from day to day, and real ones do, so real false alarms will be more fr
 
 ### Neglect unchanged
 
-At most {most:.1%} are flagged in any row (the goal is 7%), and coverage in both tables is at least
-{least:.1%} (the goal is 90%).
+Over {len(unchanged)} scenarios, at most {most:.1%} are flagged in any one (the goal is 7%).
+Coverage, here and below, is at least {least:.1%} (the goal is 90%).
+
+<details><summary>Every scenario</summary>
 
 {_table(unchanged)}
 
+</details>
+
 ### Neglect changed
 
-The goal for the first row is 70%.
+The goal is 70% for a move of 0.2 in the location, on 60 targets. Smaller moves and smaller sheets
+are often missed, so "no change shown" does not mean no change.
 
 {_table(changed)}
 

@@ -233,8 +233,9 @@ def _differences(study: Study) -> str:
         ),
         (
             "Logistic accuracy of left uncertainty alone",
-            "One control, NC05, lies on the boundary and is classed otherwise by a gap of 0.03 "
-            f"posterior SD. Brute-force integration of all 72 posteriors gives {brute_force:.2f}.",
+            "The authors' sampling error. One control, NC05, lies on the boundary: 4.53 mm in "
+            "their fit and 4.57 in ours, with a posterior SD of 1.28. The classifier is the same, "
+            f"and brute-force integration of all 72 posteriors gives {brute_force:.2f} too.",
         ),
         (
             "The DBE row of Table 1",
@@ -243,8 +244,9 @@ def _differences(study: Study) -> str:
         ),
         (
             "Both accuracies of EWB",
-            "One person each. The authors' own EWB values give our figures too; we did not find "
-            "why the paper's differ.",
+            "One person each, and not established: the authors' own EWB values give our figures. "
+            "Five people lie at the boundary, so that even rounding EWB to two decimals gives "
+            "the printed logistic figure.",
         ),
         (
             "Tree accuracy of DBE",
@@ -277,8 +279,8 @@ def _verdicts(study: Study) -> str:
 {table(("Group", "Left neglect", "No bias shown", "Right neglect"), rows)}
 
 {len(flagged)} of the 30 controls lie outside their own 95% range, where 1 or 2 would be expected.
-{cautioned} of them carry the caution that the result is near the limit. There is no second group of
-controls to test the range on, and no patient with a left-hemisphere stroke."""
+Of those, {cautioned} carry the caution that the result is near the limit. There is no second
+group of controls to test the range on, and no patient with a left-hemisphere stroke."""
 
 
 def _fewer_lines(study: Study, ours: Measures) -> str:

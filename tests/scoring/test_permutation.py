@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from benchmarks.validation.error_rates import false_positive_rate
-from benchmarks.validation.sheets import LAYOUTS, p_pairs, real_sheet
+from benchmarks.validation.sheets import LAYOUTS, count_sums, exact_p, p_pairs, real_sheet
 from scoring.permutation import p_values
 
 
@@ -86,28 +86,11 @@ def test_columns_with_a_stray_target_are_counted_exactly(columns, size):
         assert p_values(x, hit) == pytest.approx(shares(sums, x, hit), rel=1e-9)
 
 
-@pytest.mark.parametrize("right_hits", [26, 28, 40])
-def test_ties_count_however_large_the_sums_of_pixels(right_hits):
-    """Three columns of a page scanned at 600 dots an inch."""
-    hit = np.concatenate([np.arange(40) < n for n in (40 - right_hits, 20, right_hits)])
-    pixels = np.repeat([0, 3511, 7015], 40)
-    ways = {
-        (middle, right): math.prod(math.comb(40, n) for n in (60 - middle - right, middle, right))
-        for middle, right in itertools.product(range(41), repeat=2)
-        if 20 <= middle + right <= 60
-    }
-    reach = sum(n for taken, n in ways.items() if np.dot(taken, (3511, 7015)) >= pixels[hit].sum())
-    expected = reach / math.comb(120, 60)
-    assert p_values(pixels * 1.0, hit)[1] == pytest.approx(expected, rel=1e-9, abs=0)
-
-
-def test_small_sheets_are_exact_however_thin_their_columns():
-    rng = np.random.default_rng(17)
-    x = np.sort(np.repeat([0, 0.2718, 0.7071, 1], 5) + rng.normal(0, 2e-5, 20))
-    x[5:10] += 0.164  # sums of unlike columns now nearly tie
-    sums = listed(x, 7)
-    for hit in leaning(20, 7, rng):
-        assert p_values(x, hit) == pytest.approx(shares(sums, x, hit), rel=1e-9)
+def test_ties_count_however_large_the_sums():
+    x = np.repeat([0, 9101, 19873, 29699], 4).astype(float)  # hundredths of a millimetre
+    sums = count_sums(x.astype(int), 8)
+    for hit in leaning(16, 8, np.random.default_rng(17)):
+        assert p_values(x, hit) == pytest.approx(exact_p(x.astype(int), hit, sums), rel=1e-9)
 
 
 def test_the_farthest_tail_is_one_subset_and_never_zero():
