@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ValidationError
+from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 
 from neglectweb.bedside.marking import Marking, Values, require_all
 from neglectweb.bedside.proposals import Proposal
@@ -14,6 +14,10 @@ from neglectweb.responses import BisectionResponses, Responses
 
 SKIPPED = "skipped"
 PLACES = 6  # enough for any stored mark, and no noise from adding floats
+FAR_LEFT = (
+    "Every mark is at the far left. Check that you typed millimetres, not cm, "
+    "and measured from the left end, not the middle."
+)
 
 
 class ReadingField(forms.CharField):
@@ -46,21 +50,28 @@ class Lines(Marking):
 
     def fields(self) -> dict[str, forms.Field]:
         numbered = enumerate(self.lines.items(), 1)
-        return {name: ReadingField(number, line) for number, (name, line) in numbered}
+        readings = {name: ReadingField(number, line) for number, (name, line) in numbered}
+        sure = forms.BooleanField(label="The marks really are at the far left", required=False)
+        return {**readings, "sure": sure}
 
     def read(self, values: Values, before: Responses | None = None) -> BisectionResponses:
         require_all(values, list(self.lines), "Type the reading, or S if there is no mark.")
+        if self._far_left(values) and not values["sure"]:
+            raise ValidationError(FAR_LEFT, code="doubtful")
         return _responses([(line, values[name]) for name, line in self.lines.items()])
 
     def so_far(self, values: Values) -> BisectionResponses | None:
         measured = self._measured(values)
         return _responses(measured) if measured else None
 
-    def doubts(self, values: Values) -> list[str]:
+    def doubt(self, values: Values) -> str:
+        enough = len(self._measured(values)) >= min(3, len(self.lines))
+        return FAR_LEFT if enough and self._far_left(values) else ""
+
+    def _far_left(self, values: Values) -> bool:
+        """Readings in centimetres all fall in the first tenth of their lines."""
         shares = [mm / (line.right - line.left) for line, mm in self._measured(values)]
-        if len(shares) >= 3 and max(shares) <= 0.1:
-            return ["Every mark is at the far left. Check that these are millimetres, not cm."]
-        return []
+        return max(shares, default=1) <= 0.1
 
     def _measured(self, values: Values) -> list[tuple[Line, Any]]:
         lines = self.lines.items()
@@ -92,7 +103,8 @@ class Lines(Marking):
             }
             for i, (name, line) in enumerate(self.lines.items())
         ]
-        return {"rows": rows}
+        asking = form.has_error(NON_FIELD_ERRORS, "doubtful") or form["sure"].value()
+        return {"rows": rows, "sure": form["sure"] if asking else None}
 
 
 def _responses(readings: list[tuple[Line, Any]]) -> BisectionResponses:

@@ -11,12 +11,10 @@ from django.core.exceptions import ValidationError
 
 from neglectweb.bedside.proposals import Proposal
 from neglectweb.layouts import TargetLayout
-from neglectweb.responses import GapFigure, HitResponses, Responses
+from neglectweb.matching import BROKEN, WHOLE, as_marked
+from neglectweb.responses import HitResponses, Responses
 
 Values = Mapping[str, Any]
-
-# What was done to a figure. A gap sheet may be given twice, once for each kind, so these add up.
-WHOLE, BROKEN = 1, 2
 
 
 class Marking(ABC):
@@ -45,9 +43,9 @@ class Marking(ABC):
         """The part of an unfinished entry that can be scored by itself."""
         return None
 
-    def doubts(self, values: Values) -> list[str]:
-        """What looks like a slip in entering, but could be true."""
-        return []
+    def doubt(self, values: Values) -> str:
+        """What looks like a slip in an unfinished entry, but could be true."""
+        return ""
 
 
 def require_all(values: Values, names: Sequence[str], advice: str) -> None:
@@ -60,31 +58,14 @@ def require_all(values: Values, names: Sequence[str], advice: str) -> None:
 def hit_responses(
     layout: TargetLayout, marks: Sequence[int], before: Responses | None
 ) -> HitResponses:
-    """`marks` has one entry for each of the layout's items."""
-    marked = list(zip(layout.items, marks, strict=True))
-    targets = [(item, mark) for item, mark in marked if item.figure == "whole"]
+    """What the marks say, with the rest of `before`."""
+    now = as_marked(layout, marks)
     if not isinstance(before, HitResponses):
-        before = HitResponses(x=(), hit=(), size=(layout.width, layout.height))
-    hit = tuple(bool(mark & WHOLE) for _, mark in targets)
-    if hit != before.hit:  # the taps on screen would now contradict the score
+        return now
+    if now.hit != before.hit:  # the taps on screen would now contradict the score
         before = replace(before, taps=None, tap_radius=None)
     return replace(
-        before,
-        x=tuple(item.x for item, _ in targets),
-        y=tuple(item.y for item, _ in targets),
-        hit=hit,
-        marked_broken=tuple(i for i, (_, mark) in enumerate(targets) if mark & BROKEN),
-        gaps=tuple(
-            GapFigure(
-                item.x,
-                item.y,
-                "left" if item.figure == "left_gap" else "right",
-                bool(mark & WHOLE),
-                bool(mark & BROKEN),
-            )
-            for item, mark in marked
-            if item.figure != "whole"
-        ),
+        before, x=now.x, y=now.y, hit=now.hit, marked_broken=now.marked_broken, gaps=now.gaps
     )
 
 

@@ -8,13 +8,14 @@ import msgspec
 from django import forms
 from django.core.exceptions import ValidationError
 
-from neglectweb.bedside.marking import BROKEN, WHOLE, Marking, Values, hit_responses, stored_marks
+from neglectweb.bedside.marking import Marking, Values, hit_responses, stored_marks
 from neglectweb.bedside.proposals import Proposal
 from neglectweb.findings.words import count
 from neglectweb.layouts import TargetLayout
+from neglectweb.matching import BROKEN, WHOLE
 from neglectweb.responses import HitResponses, Point, Responses
 
-MOST_EXTRA_MARKS = 2000
+MOST_EXTRA_MARKS = 10_000  # as many as a test on screen can have
 _Few = msgspec.Meta(max_length=MOST_EXTRA_MARKS)
 
 
@@ -65,7 +66,7 @@ class Targets(Marking):
         refusal = ValidationError("These marks do not fit this sheet. Mark it again.")
         try:
             marks = msgspec.json.decode(text, type=Marks)
-        except msgspec.DecodeError:
+        except (msgspec.DecodeError, RecursionError):
             raise refusal from None
         if len(marks.items) != len(self.layout.items):
             raise refusal

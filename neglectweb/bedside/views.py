@@ -1,6 +1,5 @@
 """Entering and correcting a test on its sheet, with the score shown as it goes."""
 
-from dataclasses import replace
 from typing import Any, cast
 from uuid import UUID
 
@@ -40,8 +39,10 @@ def marking_for(sheet: Sheet) -> Marking:
     if isinstance(layout, LineLayout):
         return Lines(layout)
     repeated = len(set(layout.items)) < len(layout.items)
-    plain = not sheet.picture_id and all(item.figure == "whole" for item in layout.items)
-    return Counts(layout) if repeated and plain else Targets(layout)
+    # A figure on a printed sheet is marked once, even if its file lists it twice.
+    printed = sheet.picture_id and sheet.task == Task.CANCELLATION
+    plain = all(item.figure == "whole" for item in layout.items)
+    return Counts(layout) if repeated and plain and not printed else Targets(layout)
 
 
 @needs(Right.WRITE)
@@ -72,7 +73,7 @@ def entry_page(
             key = form.cleaned_data["key"]
             return redirect(writes.save_test(request.user, patient.id, sitting, entry, key))
     context = {"patient": patient, "session": session, "proposal": proposal}
-    return _page(request, sheet, medium, form, context | dict(marking.context(form, proposal)))
+    return _page(request, sheet, marking, medium, form, context)
 
 
 @needs(Right.WRITE)
@@ -98,15 +99,21 @@ def correct(request: Request, test_id: UUID) -> HttpResponse:
     if overtaken:  # they are now shown the other's result, so a second Save is a choice
         form.data = {**dict(form.data.items()), "seen": now.number}
     context = {"patient": test.session.patient, "test": test, "overtaken": overtaken}
-    return _page(request, sheet, medium, form, context | dict(marking.context(form, None)))
+    return _page(request, sheet, marking, medium, form, context)
 
 
 def _page(
-    request: Request, sheet: Sheet, medium: Medium, form: forms.Form, context: dict[str, Any]
+    request: Request,
+    sheet: Sheet,
+    marking: Marking,
+    medium: Medium,
+    form: forms.Form,
+    context: dict[str, Any],
 ) -> HttpResponse:
     score_url = reverse("bedside:score", args=[sheet.id], query={"medium": medium})
     context |= {"sheet": sheet, "form": form, "score_url": score_url}
-    return render(request, f"bedside/{marking_for(sheet).name}.html", context)
+    context |= marking.context(form, context.get("proposal"))
+    return render(request, f"bedside/{marking.name}.html", context)
 
 
 @needs(Right.WRITE)
@@ -122,15 +129,15 @@ def score(request: Request, sheet_id: UUID) -> HttpResponse:
             finding = findings.describe(writes.score(marking.read(form.cleaned_data), medium))
     if form.errors:
         finding = _unfinished(form, marking, medium)
-    cautions = (*marking.doubts(form.cleaned_data), *finding.cautions)
-    context = {"finding": replace(finding, cautions=cautions)}
-    return render(request, "assessments/finding.html", context)
+    return render(request, "assessments/finding.html", {"finding": finding})
 
 
 def _unfinished(form: forms.Form, marking: Marking, medium: Medium) -> findings.Finding:
     """No verdict is given on part of a test."""
     name, errors = next(iter(form.errors.items()))
     problem = f"{form[name].label}: {errors[0]}" if name in form.fields else str(errors[0])
+    if doubt := marking.doubt(form.cleaned_data):
+        return findings.Finding("Check the readings", "none", "", (doubt,))
     if part := marking.so_far(form.cleaned_data):
         sentence = findings.describe(writes.score(part, medium)).sentence
         return findings.Finding("So far", "none", sentence, (problem,))

@@ -1,4 +1,4 @@
-"""The server's half of static/js/draft.js, which keeps what is typed until it is saved."""
+"""The server's half of static/js/draft.js and post.js, which keep an entry until it is saved."""
 
 from collections.abc import Callable
 from http import HTTPStatus

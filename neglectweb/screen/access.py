@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
+from django.urls import reverse
 from django.utils.html import format_html
 
 from neglectweb.accounts.models import User
@@ -25,6 +26,8 @@ def own_run(user: User, run_id: UUID) -> Run:
 def offer_unsaved_tests(request: HttpRequest, user: User, **_: Any) -> None:
     """At sign-in, because the last sign-in may have ended in the middle of a test."""
     for run in own_runs(user).filter(closed=None) if user.is_active else ():
-        link = format_html('<a href="{}">{}</a>', run.get_absolute_url(), run)
+        # By way of a page that names the patient, which the test's own page never does.
+        url = reverse("screen:start", args=[run.patient_id])
+        link = format_html('<a href="{}">{}</a>', url, run)
         text = format_html("You have a test that is not yet saved: {}.", link)
         messages.warning(request, text, fail_silently=True)

@@ -32,10 +32,18 @@ class LockForm(forms.Form):
             )
 
 
+class SheetField(forms.ModelChoiceField):  # type: ignore[type-arg]
+    def label_from_instance(self, obj: Any) -> str:
+        """Without the form's code, since a fresh form has another."""
+        return str(obj).removesuffix(obj.code).strip()
+
+
 class StartForm(LockForm, EntryForm):
-    sheet = forms.ModelChoiceField(Sheet.objects.none(), empty_label=None)
+    sheet = SheetField(Sheet.objects.none(), empty_label=None)
     fresh = forms.BooleanField(
-        label="Shuffle it into a fresh, equivalent form, as for a retest", required=False
+        label="Use a fresh, equivalent form, so that it cannot be learnt",
+        initial=True,
+        required=False,
     )
     marks = forms.ChoiceField(
         choices=[("visible", "Visible"), ("invisible", "Invisible")],

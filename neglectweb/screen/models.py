@@ -26,6 +26,7 @@ class Log(msgspec.Struct, forbid_unknown_fields=True):
     edits: Annotated[int, msgspec.Meta(ge=0, le=10**9)] = 0  # of two copies, the later has more
     clock_ms: Milliseconds = 0
     wide: bool = True  # how the device was held
+    age_ms: Annotated[int, msgspec.Meta(ge=0, le=10**13)] | None = None  # since the test began
 
 
 class Run(models.Model):
@@ -38,7 +39,7 @@ class Run(models.Model):
     conditions = models.JSONField(default=dict)  # of the new session, when it joins none
     sheet = models.ForeignKey(Sheet, models.CASCADE, related_name="+")
     marks_visible = models.BooleanField()
-    started = models.DateTimeField(default=timezone.now)
+    started = models.DateTimeField(default=timezone.now)  # set again when the patient begins
     log_json = models.TextField(default="{}")
     edits = models.PositiveIntegerField(default=0)
     pin_hash = models.CharField(max_length=128, blank=True)  # for a user who has no password

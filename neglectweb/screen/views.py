@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.http import FileResponse, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from neglectweb.accounts import sessions
@@ -32,7 +33,7 @@ def _after(run: Run) -> str:
 @needs(Right.WRITE)
 def start(request: Request, patient_id: UUID) -> HttpResponse:
     patient = open_patient(request.user, patient_id, "Opened the page for a test on screen")
-    session = session_to_join(request, patient)
+    session = writes.if_same_day(session_to_join(request, patient), timezone.now())
     form = StartForm(request.user, posted(request))
     if form.is_valid():
         with form.saving():

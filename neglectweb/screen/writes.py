@@ -1,6 +1,6 @@
 """Starting, copying and closing a test on screen."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from uuid import UUID
 
 import msgspec
@@ -51,8 +51,13 @@ def keep_log(run: Run, text: str) -> Log:
         log = msgspec.json.decode(text, type=Log)
     except msgspec.DecodeError as error:
         raise ValidationError(f"The record of taps cannot be read: {error}.") from None
+    changes = {"log_json": text, "edits": log.edits}
+    # A test may begin long after it was set up. The device's own date is not trusted.
+    if log.age_ms is not None and not run.log.parts:
+        run.started = max(run.started, timezone.now() - timedelta(milliseconds=log.age_ms))
+        changes["started"] = run.started
     earlier = Run.objects.filter(pk=run.id, edits__lte=log.edits)
-    return log if earlier.update(log_json=text, edits=log.edits) else run.log
+    return log if earlier.update(**changes) else run.log
 
 
 def try_to_unlock(run: Run, secret: str) -> bool:
@@ -67,6 +72,12 @@ def try_to_unlock(run: Run, secret: str) -> bool:
     return False
 
 
+def if_same_day(session: Session | None, moment: datetime) -> Session | None:
+    """A test on screen cannot be backdated, so it joins no session of another day."""
+    day = timezone.localdate
+    return session if session and day(session.time) == day(moment) else None
+
+
 def save_run(run: Run, log: Log) -> Test:
     if not log.parts:
         raise ValidationError("The test has not begun, so there is nothing to save.")
@@ -78,7 +89,7 @@ def save_run(run: Run, log: Log) -> Test:
         responses = cancellation_responses(layout, log)
         label += "" if run.marks_visible else ", invisible marks"
     entry = Entry(run.sheet.task, responses, medium="screen", sheet=run.sheet, label=label)
-    session = run.session or Session(time=run.started, **run.conditions)
+    session = if_same_day(run.session, run.started) or Session(time=run.started, **run.conditions)
     test = save_test(run.user, run.patient_id, session, entry, run.id)
     Run.objects.filter(pk=run.id).update(closed=timezone.now())
     return test

@@ -3,19 +3,20 @@
 from collections import Counter
 
 import scoring
+from neglectweb.findings.words import count
 from neglectweb.layouts import LineLayout, TargetLayout
 
 
 def contents(layout: TargetLayout | LineLayout) -> str:
     """Such as "20 targets, 40 figures with a gap"."""
     if isinstance(layout, LineLayout):
-        return _counted(len(layout.lines), "line")
+        return count(len(layout.lines), "line")
     targets = [(item.x, item.y) for item in layout.items if item.figure == "whole"]
-    parts = [_counted(len(targets), "target")]
+    parts = [count(len(targets), "target")]
     if (places := len(set(targets))) < len(targets):
-        parts[0] += f" at {_counted(places, 'position')}"
+        parts[0] += f" at {count(places, 'position')}"
     if gaps := len(layout.items) - len(targets):
-        parts.append(f"{_counted(gaps, 'figure')} with a gap")
+        parts.append(f"{count(gaps, 'figure')} with a gap")
     if layout.demonstration:
         parts.append(f"{len(layout.demonstration)} for demonstration")
     return ", ".join(parts)
@@ -66,7 +67,3 @@ def warnings(layout: TargetLayout | LineLayout) -> list[str]:
             "within objects."
         )
     return found
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"

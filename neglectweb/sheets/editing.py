@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 from neglectweb.accounts.rights import Request, Right, needs
 from neglectweb.common.forms import posted, showing_refusals
 from neglectweb.layouts import LineLayout, TargetLayout
-from neglectweb.sheets import balance, drawing, writes
+from neglectweb.sheets import balance, drawing, sources, writes
 from neglectweb.sheets.forms import FileForm, GridForm, LinesForm, PictureForm, TargetsForm
 from neglectweb.sheets.marks import ROLES, marks_of, with_marks
 from neglectweb.sheets.models import Sheet
@@ -51,7 +51,12 @@ def edit(request: Request, sheet_id: UUID) -> HttpResponse:
     sheet = get_object_or_404(Sheet, id=sheet_id, code="")
     layout = sheet.layout
     if isinstance(layout, LineLayout):
-        return _edit_lines(request, sheet, layout)
+        rows = "\n".join(f"{line.left:g} {line.right:g}" for line in layout.lines)
+        return _edit_typed(request, sheet, LinesForm(posted(request), initial={"lines": rows}))
+    if not sheet.draft and (shape := sources.grid_shape(layout)):
+        grid = GridForm(posted(request), initial={"task": sheet.task, **shape})
+        grid.fields["task"].disabled = True
+        return _edit_typed(request, sheet, grid)
     initial = {"name": sheet.name, "marks": msgspec.json.encode(marks_of(layout)).decode()}
     form = TargetsForm(posted(request), initial=initial)
     if form.is_bound:
@@ -119,9 +124,8 @@ def _add(request: Request, form: GridForm | LinesForm, title: str, lead: str) ->
     return _page(request, form, title, lead)
 
 
-def _edit_lines(request: Request, sheet: Sheet, layout: LineLayout) -> HttpResponse:
-    rows = "\n".join(f"{line.left:g} {line.right:g}" for line in layout.lines)
-    form = LinesForm(posted(request), initial={"name": sheet.name, "lines": rows})
+def _edit_typed(request: Request, sheet: Sheet, form: GridForm | LinesForm) -> HttpResponse:
+    form.fields["name"].initial = sheet.name
     if form.is_valid():
         with showing_refusals(form):
             name, (_, layout) = form.cleaned_data["name"], form.read()

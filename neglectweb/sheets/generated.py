@@ -22,11 +22,6 @@ def sheet_for(form: Form) -> Sheet:
     return stored.get()
 
 
-def sheet_for_code(code: str) -> Sheet:
-    """Raises ValueError, with a message for the user, if the code is mistyped."""
-    return sheet_for(Form.from_code(code))
-
-
 def usual_paper() -> str:
     """The paper that this site printed on last."""
     code = Sheet.objects.printed().values_list("code", flat=True).first()

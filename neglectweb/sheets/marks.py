@@ -36,7 +36,7 @@ def with_marks(layout: TargetLayout, text: str) -> TargetLayout:
     try:
         shape = Annotated[list[Mark], msgspec.Meta(max_length=MOST_MARKS)]
         marks: list[Mark] = msgspec.json.decode(text, type=shape)
-    except msgspec.DecodeError:
+    except (msgspec.DecodeError, RecursionError):
         raise ValidationError("The targets could not be read. Reload the page.") from None
     items, demonstration = [], []
     for mark in marks:

@@ -80,6 +80,14 @@ def grid(columns: int, rows: int, repeats: int) -> TargetLayout:
     return TargetLayout(GRID_STEP * columns, GRID_STEP * rows, items)
 
 
+def grid_shape(layout: TargetLayout) -> dict[str, int] | None:
+    """The reverse of `grid`, for a layout that it made."""
+    columns, rows = len({item.x for item in layout.items}), len({item.y for item in layout.items})
+    repeats = len(layout.items) // max(columns * rows, 1)
+    shape = {"columns": columns, "rows": rows, "repeats": repeats}
+    return shape if repeats and layout == grid(**shape) else None
+
+
 def protocol(text: str, repeats: int, shuffle: bool) -> LineLayout:
     """Rounds of the lines that are listed, one to a row."""
     rows = [(number, row) for number, row in enumerate(text.splitlines(), 1) if row.strip()]
@@ -99,7 +107,7 @@ def protocol(text: str, repeats: int, shuffle: bool) -> LineLayout:
 
 
 def _line(row: str) -> Line:
-    cells = re.split(r",?\s+|\s*;\s*", row.strip())
+    cells = re.split(r",?\s+|\s*;\s*", re.sub(r"\s*mm\b", "", row).strip())
     if len(cells) > 2 or (len(cells) == 1 and "," in row):
         raise ValueError("give a length, or two ends with a space between them")
     numbers = [formats.read_number(cell) for cell in cells]

@@ -49,12 +49,14 @@ def sheet_page(request: Request, sheet_id: UUID) -> HttpResponse:
     if sheet.draft:
         return redirect("sheets:edit", sheet.id)
     layout = sheet.layout
+    marks = marks_of(layout) if isinstance(layout, TargetLayout) else []
+    used = {mark["role"] for mark in marks}
     context = {
         "sheet": sheet,
         "contents": balance.contents(layout),
         "warnings": balance.warnings(layout),
-        "marks": marks_of(layout) if isinstance(layout, TargetLayout) else None,
-        "roles": ROLES,
+        "marks": marks,
+        "roles": {role: name for role, name in ROLES.items() if role in used},
         "versions": list(sheet.versions()),
         "printable": drawing.printable(sheet),
         "papers": PAPER_NAMES,

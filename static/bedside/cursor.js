@@ -1,5 +1,6 @@
 // Moving about the sheet from the keyboard.
-import { items, nearest } from "./marks.js";
+import { nearest } from "../sheets/drawing.js";
+import { items } from "./marks.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const leftToRight = items.toSorted((a, b) => a.x - b.x || a.y - b.y);

@@ -1,12 +1,12 @@
 // Shows the doubtful figures of a photograph one by one, enlarged, until each is settled.
-import { draw } from "../sheets/view.js";
+import { draw } from "../sheets/drawing.js";
 import { items, plan } from "./marks.js";
 
 export function watchDoubts(form, marks, view, overlay) {
   const panel = form.querySelector(".doubt");
   const lens = panel.querySelector("svg");
-  draw("image", { href: plan.photograph, width: view.width, height: view.height, preserveAspectRatio: "none" }, lens);
-  const ring = draw("circle", { class: "mark open", r: 1.5 * overlay.radius }, lens);
+  draw(lens, "image", { href: plan.photograph, width: view.width, height: view.height, preserveAspectRatio: "none" });
+  const ring = draw(lens, "circle", { class: "mark open", r: 1.5 * overlay.radius });
 
   function show() {
     const { open } = marks;

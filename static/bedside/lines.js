@@ -13,12 +13,12 @@ function show(input) {
   const digits = text.match(/^(\d+[.,]?\d*|[.,]\d+) ?m{0,2}$/)?.[1];
   const reading = digits ? Number(digits.replace(",", ".")) : NaN;
   const onLine = reading <= length;
-  const fault = !text || skipped || onLine ? "" : digits ? "off the line" : "not a reading";
+  const fault = !text || skipped || onLine ? "" : digits ? `Off the ${length} mm line` : "Not a reading";
   const mark = row.querySelector("i");
   mark.hidden = !onLine;
   mark.style.left = `${(100 * reading) / length}%`;
   row.classList.toggle("skipped", skipped);
-  row.querySelector("small").textContent = `${length} mm${fault ? `: ${fault}` : skipped ? ": skipped" : ""}`;
+  row.querySelector("small").textContent = fault || `${length} mm${skipped ? ": skipped" : ""}`;
   return !fault;
 }
 

@@ -6,16 +6,6 @@ export const BROKEN = 2;
 export const plan = JSON.parse(document.getElementById("plan").textContent);
 export const { items } = plan;
 export const correctMark = (index) => (items[index].figure === "whole" ? WHOLE : BROKEN);
-export const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
-
-/** The index of the nearest of `places`, or -1 if none is within `reach`. */
-export function nearest(places, point, reach = Infinity) {
-  let best = -1;
-  for (const [index, place] of places.entries()) {
-    if (distance(place, point) < reach) [best, reach] = [index, distance(place, point)];
-  }
-  return best;
-}
 
 export class Marks {
   #steps;

@@ -1,6 +1,6 @@
 // Draws the marks over the picture of the sheet. Each has a shape as well as a colour.
-import { draw } from "../sheets/view.js";
-import { correctMark, distance, items } from "./marks.js";
+import { distance, draw } from "../sheets/drawing.js";
+import { correctMark, items } from "./marks.js";
 
 /** As large as the figures' spacing allows. */
 function markRadius({ width, height }) {
@@ -12,12 +12,12 @@ function markRadius({ width, height }) {
 export class Overlay {
   constructor(view) {
     this.radius = markRadius(view);
-    const layer = () => draw("g", {}, view.svg);
-    [this.shade, this.edge] = ["shade", "edge"].map((name) => draw("path", { class: name }, view.svg));
+    const layer = () => draw(view.svg, "g");
+    [this.shade, this.edge] = ["shade", "edge"].map((name) => draw(view.svg, "path", { class: name }));
     const figures = layer();
-    this.figures = items.map((item) => draw("use", this.#at(item), figures));
+    this.figures = items.map((item) => draw(figures, "use", this.#at(item)));
     this.extras = layer();
-    this.cursor = draw("circle", { class: "cursor", r: 1.55 }, view.svg);
+    this.cursor = draw(view.svg, "circle", { class: "cursor", r: 1.55 });
   }
 
   #at({ x, y }) {
@@ -25,8 +25,8 @@ export class Overlay {
   }
 
   #badge(place, text) {
-    const badge = draw("g", { class: "badge", ...this.#at(place) }, this.extras);
-    draw("text", { x: 0.95, y: -0.55 }, badge).textContent = text;
+    const badge = draw(this.extras, "g", { class: "badge", ...this.#at(place) });
+    draw(badge, "text", { x: 0.95, y: -0.55 }).textContent = text;
   }
 
   show({ items: marks, repeats, false_alarms: alarms }) {
@@ -46,7 +46,7 @@ export class Overlay {
     for (const index of new Set(repeats)) {
       this.#badge(items[index], `×${1 + repeats.filter((other) => other === index).length}`);
     }
-    for (const place of alarms) draw("use", { href: "#mark-alarm", class: "mark alarm", ...this.#at(place) }, this.extras);
+    for (const place of alarms) draw(this.extras, "use", { href: "#mark-alarm", class: "mark alarm", ...this.#at(place) });
   }
 
   showRegion(region) {

@@ -1,6 +1,6 @@
 // The live score. The server works it out; one request is under way at a time, and its reply is
 // shown only if nothing has changed since it was sent.
-import { post } from "../js/draft.js";
+import { post } from "../js/post.js";
 
 const RETRY_MS = 4000;
 const form = document.querySelector("form.entry");

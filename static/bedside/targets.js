@@ -1,8 +1,9 @@
 // Cancellation entry. A brush says what to mark as; a tool says where: one figure, or many at once.
+import { distance, nearest } from "../sheets/drawing.js";
 import { SheetView } from "../sheets/view.js";
 import { firstItem, moved, numberOf } from "./cursor.js";
 import { watchDoubts } from "./doubts.js";
-import { Marks, WHOLE, correctMark, distance, items, nearest, plan } from "./marks.js";
+import { Marks, WHOLE, correctMark, items, plan } from "./marks.js";
 import { Overlay } from "./overlay.js";
 import { region } from "./regions.js";
 
@@ -44,7 +45,9 @@ function start(choice) {
 function toggle(index) {
   const [wanted, correct] = [markFor(brush, index), correctMark(index)];
   const otherwise = wanted === correct ? 0 : correct;
-  marks.edit((now) => (now.items[index] = now.items[index] === wanted ? otherwise : wanted));
+  const mark = marks.now.items[index] === wanted ? otherwise : wanted;
+  // A sheet's file may list one figure twice.
+  marks.edit((now) => items.forEach((item, each) => distance(item, items[index]) || (now.items[each] = mark)));
 }
 
 function sweep(shape, from, to) {
@@ -91,7 +94,7 @@ function prompt() {
   if (tool === "repeat") return "Tap a target once for each mark after its first.";
   if (tool === "area") return corner ? "Now tap the opposite corner." : `Drag over the area that was ${as}, or tap two corners.`;
   if (takesRegion()) return `Tap or draw the line. Everything to its ${tool} was ${as}.`;
-  if (marks.open.length === items.length) return "First choose how to start.";
+  if (marks.open.length === items.length) return "Turn the paper to match this picture, then choose how to start.";
   const listed = alarms ? ` △ ${alarms} false alarm${alarms > 1 ? "s" : ""}.` : "";
   return (hasGaps ? `Tap each figure that was ${as}.` : "Tap a target to change it.") + listed;
 }
@@ -116,7 +119,7 @@ function choose(next, firstCorner = null) {
 
 function speakCursor() {
   const index = items.indexOf(cursor);
-  const place = `${Math.round((100 * cursor.x) / view.width)}% from the left, ${Math.round((100 * cursor.y) / view.height)}% down`;
+  const place = view.describe(cursor);
   const figure = index < 0 ? "" : hasGaps ? `Figure (${cursor.figure.replace("_", " ")})` : "Target";
   document.getElementById("spoken").textContent =
     index < 0 ? place : `${figure} ${numberOf(cursor)} of ${items.length}, ${place}: ${WORDS[marks.now.items[index]]}`;
@@ -126,7 +129,11 @@ function speakCursor() {
 
 const actions = {
   start,
-  brush: (value) => ((brush = value), show()),
+  brush(value) {
+    brush = value;
+    if (takesRegion()) show();
+    else choose("tap"); // or the next tap would still add a false alarm or a repeat
+  },
   tool: (value) => choose(value === tool ? "tap" : value),
   step: (value) => marks.step(Number(value)),
 };

@@ -1,37 +1,11 @@
 // Keeps what is typed in a form[data-draft] until the server has saved it.
-// A draft belongs to one user, one address and one tab. It is encrypted with a key that only that
-// user's signed-in pages are given (common/drafts.py), since tablets are shared.
+// A draft belongs to one user, one address and one tab.
+import { address, drafts, newName, sealed } from "./draft-store.js";
+import { TOKEN, post } from "./post.js";
 
-const PREFIX = "draft ";
 const HOUR = 3_600_000;
-const KEPT_FOR = 24 * HOUR;
-const TOKEN = "csrfmiddlewaretoken";
-const { owner, key: secret, signIn } = document.querySelector('meta[name="drafts"]').dataset;
-const address = location.pathname + location.search;
+const { signIn } = document.querySelector('meta[name="drafts"]').dataset;
 const theForm = () => document.querySelector("form[data-draft]");
-
-/** Posts a form's data. Resolves to { status, next, text }, where status 0 is no answer. */
-export async function post(url, body, retry = true) {
-  try {
-    const response = await fetch(url, {
-      method: "POST",
-      body,
-      headers: { "Draft-Owner": owner },
-      redirect: "manual",
-      signal: AbortSignal.timeout(30_000),
-    });
-    const token = response.headers.get("Draft-Token");
-    if (token && retry) {
-      for (const field of document.getElementsByName(TOKEN)) field.value = token;
-      body.set(TOKEN, token);
-      return await post(url, body, false);
-    }
-    const status = response.type === "opaqueredirect" ? 401 : response.status;
-    return { status, next: response.headers.get("Location"), text: await response.text() };
-  } catch {
-    return { status: 0 };
-  }
-}
 
 // The fields
 
@@ -56,37 +30,21 @@ function fill(values) {
   theForm().dispatchEvent(new Event("restored"));
 }
 
-// The device's store. Only a draft's time is in the clear, so that anyone's old ones can be removed.
+// This tab's draft
 
-const names = () => Object.keys(localStorage).filter((name) => name.startsWith(PREFIX));
-const newName = () => PREFIX + crypto.randomUUID();
-const bytes = (text) => Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
-const base64 = (data) => btoa(Array.from(new Uint8Array(data), (byte) => String.fromCharCode(byte)).join(""));
-// Binding the address in means that a draft cannot be opened on another patient's page.
-const cipher = (iv) => ({ name: "AES-GCM", iv, additionalData: new TextEncoder().encode(address) });
-let key;
-let mine = null; // this tab's draft, once there is one to keep
+let mine = null; // its name, once there is one to keep
 let writing = Promise.resolve();
 
-async function open(name) {
-  try {
-    const [time, iv, data] = localStorage.getItem(name).split(" ");
-    const text = new TextDecoder().decode(await crypto.subtle.decrypt(cipher(bytes(iv)), key, bytes(data)));
-    return { name, time: Number(time), values: JSON.parse(text) };
-  } catch {
-    return null; // another user's, or another page's
-  }
-}
+const cannotKeep = () => notice("This device cannot keep a copy of the entry: save before you leave the page.");
 
 function keep() {
   if (!mine) return;
-  const [name, text] = [mine, JSON.stringify(read())];
+  const [name, values] = [mine, read()];
   const write = async () => {
-    const iv = crypto.getRandomValues(new Uint8Array(12));
-    const data = await crypto.subtle.encrypt(cipher(iv), key, new TextEncoder().encode(text));
-    if (mine === name) localStorage.setItem(name, `${Date.now()} ${base64(iv)} ${base64(data)}`);
+    const text = await sealed(values);
+    if (mine === name) localStorage.setItem(name, text);
   };
-  writing = writing.then(write).catch(() => notice("This device cannot keep a copy of the entry: save before you leave the page."));
+  writing = writing.then(write).catch(cannotKeep);
 }
 
 function forget() {
@@ -128,12 +86,17 @@ function when({ time }) {
   return new Date(time).toLocaleString("en-GB", { weekday: day, hour: "2-digit", minute: "2-digit" });
 }
 
+/** A moment as a date and time field holds it. */
+const asTyped = (time) => new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+
 async function restore(draft) {
   forget();
   await own(draft.name);
-  fill(draft.values);
+  // An empty time means "now", which for an entry left overnight would be the wrong day.
+  const backdated = Date.now() - draft.time > HOUR && draft.values.time === "";
+  fill(backdated ? { ...draft.values, time: asTyped(draft.time) } : draft.values);
   if (mine !== draft.name) keep();
-  const late = Date.now() - draft.time > HOUR ? " Check its date before you save." : "";
+  const late = backdated ? " It is dated then, unless you change that." : "";
   const discard = () => (forget(), location.reload());
   notice(`This is your unsaved entry from ${when(draft)}.${late}`, button("Discard it", discard));
 }
@@ -149,17 +112,15 @@ function offer([draft, ...older]) {
 }
 
 async function begin() {
-  const raw = Uint8Array.from(secret.match(/../g), (pair) => parseInt(pair, 16));
-  key = await crypto.subtle.importKey("raw", raw, "AES-GCM", false, ["encrypt", "decrypt"]);
-  const drafts = (await Promise.all(names().map(open))).filter(Boolean).sort((a, b) => b.time - a.time);
+  const stored = await drafts();
   // Only a reload, or the way back from signing in, is surely the same test. Otherwise, ask.
   const cameBack = document.referrer === location.href || document.referrer.startsWith(location.origin + signIn);
   const same = history.state?.draft ?? (cameBack && sessionStorage.draft);
-  const draft = drafts.find(({ name }) => name === same);
+  const draft = stored.find(({ name }) => name === same);
   if (draft) return restore(draft);
   await own(newName());
   const { held } = await navigator.locks.query();
-  offer(drafts.filter(({ name }) => !held.some((lock) => lock.name === name)));
+  offer(stored.filter(({ name }) => !held.some((lock) => lock.name === name)));
 }
 
 // Saving
@@ -208,11 +169,8 @@ async function save(event) {
   else showFailure(status).focus();
 }
 
-for (const name of names()) {
-  if (Date.now() - parseInt(localStorage.getItem(name)) > KEPT_FOR) localStorage.removeItem(name);
-}
 if (theForm()) {
   document.addEventListener("submit", save);
-  const begun = begin();
+  const begun = begin().catch(cannotKeep);
   document.addEventListener("input", ({ target }) => target.closest("form[data-draft]") && begun.then(keep));
 }

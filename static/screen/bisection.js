@@ -1,7 +1,7 @@
 // Shows one line at a time at true size, and collects marks in mm from the screen's centre.
 
-import { draw, midway } from "./drawing.js";
-import { pxPerMm, tooSmall } from "./scale.js";
+import { draw, midway } from "../sheets/drawing.js";
+import { PINCHED, isPinched, pxPerMm, tooSmall } from "./scale.js";
 
 const REACH_MM = 15; // how far above or below the line a touch still marks it
 const WIDEST_STROKE_MM = 15;
@@ -47,6 +47,7 @@ export function bisection(plan, svg) {
     box: [-plan.width / 2, -REACH_MM, plan.width, 2 * REACH_MM],
 
     scale(room) {
+      if (isPinched()) return PINCHED;
       if (!pxPerMm()) {
         return "This screen is not calibrated at this zoom. Put the browser’s zoom back as it was.";
       }

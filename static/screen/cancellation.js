@@ -1,7 +1,6 @@
 // Draws a cancellation sheet and collects the taps on it, in the pixels of its picture.
 
-import { distance } from "./contacts.js";
-import { draw, midway } from "./drawing.js";
+import { distance, draw, midway } from "../sheets/drawing.js";
 
 const SMALLEST_FIGURE_PX = 24; // with less room than this, a finger cannot pick out one figure
 const LONGEST_STROKE = 3; // in figures; anything longer is a swipe

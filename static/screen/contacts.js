@@ -1,5 +1,7 @@
 // Tells a deliberate touch, pen stroke or click from a resting hand.
 
+import { distance } from "../sheets/drawing.js";
+
 const PALM_PX = 110; // wider than a thumb pressed flat
 const RESTING_MS = 3000;
 const STILL_PX = 12; // a finger rolls this far in a plain tap
@@ -8,7 +10,6 @@ const HOLD_MS = 2000;
 
 const isPalm = (event) => Math.max(event.width, event.height) > PALM_PX;
 const pointOf = (event) => new DOMPoint(event.clientX, event.clientY);
-export const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 
 /** Calls `onMark({from, to, time})` as each deliberate contact lifts. A tap has `to` at `from`. */
 export function watchMarks(surface, onMark) {

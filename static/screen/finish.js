@@ -11,10 +11,10 @@ export function watchFinish(form, log) {
     const outcome = begun ? event.submitter.value : "discard";
     if (outcome === "discard" && begun && !confirm("Discard this test?")) return;
     error.textContent = "";
-    form.inert = true;
+    form.inert = log.finishing = true;
     const secret = form.elements.secret?.value ?? "";
     const response = await log.send(form.action, { outcome, secret });
-    form.inert = false;
+    form.inert = log.finishing = Boolean(response?.ok);
     form.reset(); // the device may go back to the patient
 
     if (!response) {

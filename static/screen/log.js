@@ -6,6 +6,7 @@ const COPY_EVERY_MS = 3000;
 export class Log {
   #copied;
   #since = null;
+  finishing = false; // the reply to Finish then decides where the page goes
 
   constructor(plan, form) {
     this.form = form;
@@ -26,6 +27,7 @@ export class Log {
   }
 
   beginPart(wide) {
+    if (!this.state.parts.length) this.state.began = Date.now();
     this.state.parts.push([]);
     Object.assign(this.state, { clock_ms: 0, wide });
     this.keep();
@@ -59,10 +61,12 @@ export class Log {
 
   /** Posts the log with `fields`. Resolves to null when the network is down. */
   send(url, fields) {
+    const { began, ...state } = this.state;
+    const age = began ? Math.max(0, Date.now() - began) : null;
     const body = new URLSearchParams({
       ...fields,
       csrfmiddlewaretoken: this.form.elements.csrfmiddlewaretoken.value,
-      log: JSON.stringify(this.state),
+      log: JSON.stringify({ ...state, age_ms: age }),
     });
     const signal = AbortSignal.timeout(20_000);
     return fetch(url, { method: "POST", body, redirect: "manual", signal }).catch(() => null);
@@ -70,10 +74,10 @@ export class Log {
 
   async copy() {
     const { edits } = this.state;
-    if (edits === this.#copied) return;
+    if (edits === this.#copied || this.finishing) return;
     const response = await this.send(this.url, {});
     if (response?.ok) this.#copied = edits;
     // Someone has signed in afresh, so the patient must not go on until it is locked again.
-    if (response?.status === 403 || response?.status === 409) location.reload();
+    if (!this.finishing && [403, 409].includes(response?.status)) location.reload();
   }
 }

@@ -140,10 +140,13 @@ watchHold(byId("top-edge"), pause);
 holdStill(() => running);
 watchFinish(byId("finish"), log);
 
-addEventListener("resize", () => {
+function resized() {
+  if (!panel.isConnected) return;
   if (!running) showPanel();
   else if (fit() || isWide() !== running.wide) pause();
-});
+}
+
+for (const viewport of [window, visualViewport]) viewport.addEventListener("resize", resized);
 screen.orientation?.addEventListener("change", pause);
 addEventListener("keydown", (event) => event.key === "Escape" && pause());
 for (const name of ["popstate", "pagehide"]) addEventListener(name, pause);

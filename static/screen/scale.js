@@ -5,6 +5,10 @@ function key() {
   return `screen-scale ${sides.join("x")} ${devicePixelRatio.toFixed(3)}`;
 }
 
+// Two fingers enlarge everything, the ruler's line too, and leave the key as it was.
+export const isPinched = () => Math.abs(visualViewport.scale - 1) > 0.005;
+export const PINCHED = "The page is zoomed in. Pinch it back to its normal size first.";
+
 export function pxPerMm() {
   return Number(localStorage.getItem(key())) || null;
 }

@@ -1,6 +1,6 @@
 // The page that sets a test up: shows what the chosen sheet needs, and calibrates the screen.
 
-import { forgetScale, keepScale, pxPerMm, tooSmall } from "./scale.js";
+import { PINCHED, forgetScale, isPinched, keepScale, pxPerMm, tooSmall } from "./scale.js";
 
 const RULER_TOLERANCE = 0.02;
 const RULER_LONGEST_MM = 143; // fits a 15 cm ruler, and is no round number to be guessed
@@ -38,7 +38,9 @@ function checkRuler() {
   const field = byId("ruler-reading");
   const reading = Number(field.value.replace(",", ".").replace(/mm\s*$/i, ""));
   const error = reading / rulerMm() - 1;
-  if (Math.abs(error) <= RULER_TOLERANCE) {
+  if (isPinched()) {
+    byId("ruler-error").textContent = `${PINCHED} Then match the card again.`;
+  } else if (Math.abs(error) <= RULER_TOLERANCE) {
     keepScale(slider.value);
     byId("ruler-error").textContent = field.value = "";
     show();
@@ -48,7 +50,7 @@ function checkRuler() {
       `The line is ${Math.round(100 * Math.abs(error))}% too ${error > 0 ? "long" : "short"}. ` +
       "Match the card again, then measure the line again.";
   } else {
-    byId("ruler-error").textContent = "Enter the line’s length in millimetres, not centimetres.";
+    byId("ruler-error").textContent = `Enter the line’s length in millimetres${reading ? ", not centimetres" : ""}.`;
   }
 }
 

@@ -1,13 +1,14 @@
 // Place a sheet's targets by touch, mouse or keyboard. The server counts and checks them.
+import { distance, draw, nearest } from "./drawing.js";
 import { drawKey, drawMarks, radiusOn } from "./marks.js";
-import { SheetView, draw } from "./view.js";
+import { SheetView } from "./view.js";
 
 const form = document.getElementById("editor");
 const field = form.elements.marks;
 const byId = (id) => document.getElementById(id);
 const view = new SheetView(form.querySelector(".sheet-view"));
-const layer = draw("g", {}, view.svg);
-const cross = draw("path", { d: "M-1 0H1M0-1V1", class: "cross" }, view.svg);
+const layer = draw(view.svg, "g");
+const cross = draw(view.svg, "path", { d: "M-1 0H1M0-1V1", class: "cross" });
 const roleButtons = drawKey();
 const radius = radiusOn(view);
 const step = radius / 8;
@@ -21,10 +22,7 @@ let cursor = { x: view.width / 2, y: view.height / 2 };
 const past = [];
 
 const say = (text) => (byId("said").textContent = text);
-const apart = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 const nameOf = (mark) => roleButtons.find((button) => button.dataset.role === mark.role).textContent;
-const whereIs = ({ x, y }) =>
-  `${Math.round((100 * x) / view.width)}% across, ${Math.round((100 * y) / view.height)}% down`;
 
 function show() {
   drawMarks(layer, marks, radius, chosen);
@@ -72,17 +70,15 @@ async function check() {
 
 function markAt(point) {
   // As far as the mark is drawn, but less when zoomed in, so that close targets can be placed.
-  const reach = Math.min(radius * 1.2, 24 * view.pixel);
-  const distances = marks.map((mark) => apart(mark, point));
-  const least = Math.min(...distances);
-  return least <= reach ? distances.lastIndexOf(least) : null;
+  const index = nearest(marks, point, Math.min(radius * 1.2, 24 * view.pixel));
+  return index < 0 ? null : index;
 }
 
 function choose(index) {
   chosen = index;
   show();
   const mark = marks[index];
-  say(mark ? `Chosen: ${nameOf(mark)}, ${whereIs(mark)}.` : "Nothing is chosen.");
+  say(mark ? `Chosen: ${nameOf(mark)}, ${view.describe(mark)}.` : "Nothing is chosen.");
 }
 
 function tap(point) {
@@ -90,7 +86,7 @@ function tap(point) {
   if (index !== null) return choose(index === chosen ? null : index);
   const mark = { x: point.x, y: point.y, role };
   chosen = null;
-  change([...marks, mark], `Added: ${nameOf(mark)}, ${whereIs(mark)}.`);
+  change([...marks, mark], `Added: ${nameOf(mark)}, ${view.describe(mark)}.`);
 }
 
 const withChosen = (changes) => marks.with(chosen, { ...marks[chosen], ...changes });
@@ -99,8 +95,8 @@ function move(across, down) {
   cursor = view.within({ x: cursor.x + across * step, y: cursor.y + down * step });
   if (chosen === null) {
     show();
-    say(`The cross is ${whereIs(cursor)}.`);
-  } else change(withChosen(cursor), `Moved to ${whereIs(cursor)}.`);
+    say(`The cross is ${view.describe(cursor)}.`);
+  } else change(withChosen(cursor), `Moved to ${view.describe(cursor)}.`);
   view.reveal(cursor);
 }
 
@@ -137,7 +133,7 @@ async function markAlike() {
   if (!reply) return say("The site did not answer. Try again.");
   // The example moves to its figure's centre. Other figures that have a mark keep it.
   const others = marks.filter((mark) => mark !== example);
-  const found = reply.figures.filter((figure) => !others.some((mark) => apart(mark, figure) < figure.radius));
+  const found = reply.figures.filter((figure) => !others.some((mark) => distance(mark, figure) < figure.radius));
   if (found.length < 2) return say("No more figures like it were found. Tap any others yourself.");
   chosen = null;
   change(
@@ -164,7 +160,7 @@ view.svg.addEventListener("touchmove", (event) => drag?.index != null && event.p
 view.svg.addEventListener("pointermove", (event) => {
   if (!drag || !event.isPrimary) return;
   const to = view.point(event);
-  drag.moved ||= apart(to, drag.from) > 8 * view.pixel;
+  drag.moved ||= distance(to, drag.from) > 8 * view.pixel;
   if (!drag.moved || drag.index === null) return;
   // Only this mark is touched: replacing the element under a finger would end its events.
   layer.children[drag.index].setAttribute("transform", `translate(${to.x} ${to.y}) scale(${radius})`);
@@ -177,7 +173,7 @@ view.svg.addEventListener("pointerup", (event) => {
   if (index === null) return;
   chosen = index;
   const to = view.point(event);
-  change(withChosen(to), `Moved to ${whereIs(to)}.`);
+  change(withChosen(to), `Moved to ${view.describe(to)}.`);
 });
 view.svg.addEventListener("pointercancel", () => {
   drag = null;

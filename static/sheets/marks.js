@@ -1,5 +1,5 @@
 // Draw what each figure of a sheet stands for. Shape tells them apart as well as colour.
-import { draw } from "./view.js";
+import { draw } from "./drawing.js";
 
 const SHAPES = {
   whole: "M-1.2 0a1.2 1.2 0 1 0 2.4 0a1.2 1.2 0 1 0-2.4 0z",
@@ -10,16 +10,14 @@ const SHAPES = {
 
 export function drawMarks(layer, marks, radius, chosen = null) {
   const places = new Map();
-  layer.replaceChildren(
-    ...marks.map(({ x, y, role }, index) => {
-      const place = `translate(${x} ${y}) scale(${radius})`;
-      places.set(place, (places.get(place) ?? 0) + 1);
-      const classes = `mark ${role}${index === chosen ? " chosen" : ""}`;
-      return draw("path", { d: SHAPES[role], transform: place, class: classes });
-    }),
-  );
+  layer.replaceChildren();
+  for (const [index, { x, y, role }] of marks.entries()) {
+    const transform = `translate(${x} ${y}) scale(${radius})`;
+    places.set(transform, (places.get(transform) ?? 0) + 1);
+    draw(layer, "path", { d: SHAPES[role], transform, class: `mark ${role}${index === chosen ? " chosen" : ""}` });
+  }
   for (const [transform, count] of places) {
-    if (count > 1) draw("text", { transform, y: 2.5, class: "repeats" }, layer).textContent = `×${count}`;
+    if (count > 1) draw(layer, "text", { transform, y: 2.5, class: "repeats" }).textContent = `×${count}`;
   }
 }
 
@@ -29,7 +27,7 @@ export const radiusOn = ({ width, height }) => Math.max(width, height) / 62;
 export function drawKey() {
   const entries = [...document.querySelectorAll("[data-role]")];
   for (const entry of entries) {
-    const icon = draw("svg", { viewBox: "-2 -2 4 4", class: "key", "aria-hidden": "true" });
+    const icon = draw(entry, "svg", { viewBox: "-2 -2 4 4", class: "key", "aria-hidden": "true" });
     drawMarks(icon, [{ x: 0, y: 0, role: entry.dataset.role }], 1);
     entry.prepend(icon);
   }

@@ -2,18 +2,10 @@
 // Zooming widens the SVG inside a scrolling frame, so panning is the browser's own.
 const ZOOMS = [1, 1.5, 2, 3, 4];
 
-export function draw(tag, attributes = {}, parent = null) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  parent?.append(element);
-  return element;
-}
-
 export class SheetView {
   #step = 0;
 
   constructor(root) {
-    this.root = root;
     this.frame = root.querySelector(".sheet-frame");
     this.svg = root.querySelector("svg");
     ({ width: this.width, height: this.height } = this.svg.viewBox.baseVal);
@@ -30,6 +22,11 @@ export class SheetView {
 
   within({ x, y }) {
     return { x: Math.min(Math.max(x, 0), this.width), y: Math.min(Math.max(y, 0), this.height) };
+  }
+
+  // A place in words, for a screen reader.
+  describe({ x, y }) {
+    return `${Math.round((100 * x) / this.width)}% from the left, ${Math.round((100 * y) / this.height)}% down`;
   }
 
   // The sheet's units to one pixel of the screen, at the present zoom.

@@ -7,6 +7,7 @@ import pytest
 from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
 from neglectweb.assessments.models import Test
 from neglectweb.bedside.counts import Counts
@@ -19,7 +20,7 @@ from neglectweb.layouts import Item, Line, LineLayout, TargetLayout
 from neglectweb.printing.forms import Form
 from neglectweb.responses import Point, Tap
 from neglectweb.sheets.generated import sheet_for
-from neglectweb.sheets.writes import add_sheet, print_form
+from neglectweb.sheets.writes import add_sheet, print_form, save_version, start_draft
 from tests import clinic
 
 LETTERS, GAPS = Form("letters", 1), Form("gaps", 1)
@@ -59,6 +60,7 @@ def readings(*texts):
         (marks([0] * 60, repeats=[3]), "do not fit"),
         (marks([1] * 60, repeats=[-1]), "do not fit"),
         (marks([1] * 60, false_alarms=[{"x": 1e300, "y": 0}]), "do not fit"),
+        ({"marks": '{"nested":' + "[" * 100_000}, "do not fit"),
     ],
 )
 def test_unfinished_or_malformed_marks_store_nothing(enter, fields, message):
@@ -91,9 +93,20 @@ def test_a_bad_reading_is_refused_and_the_rest_kept(enter, lines, text, message)
 def test_the_live_score_gives_no_verdict_on_part_and_queries_centimetres(signed_in):
     url = reverse("bedside:score", args=[sheet_for(Form("bisection", 1)).id]) + "?medium=paper"
     text = signed_in.post(url, readings(*["6,5"] * 31)).text
+    assert "millimetres, not cm" in text
+    text = signed_in.post(url, readings(*["65"] * 31)).text
     assert "So far" in text
     assert "neglect" not in text
-    assert "millimetres, not cm" in text
+
+
+@pytest.mark.parametrize("typed", [("11,2", "4,1", "4"), ("11", "s", "s")])
+def test_readings_that_look_like_centimetres_are_saved_only_when_confirmed(enter, lines, typed):
+    page = enter(lines, readings(*typed)).text
+    assert "millimetres, not cm" in page
+    assert 'name="sure"' in page
+    assert not Test.objects.exists()
+    enter(lines, readings(*typed) | {"sure": "on"})
+    assert Test.objects.get().current.responses.mark[0] < -88
 
 
 def test_a_test_joins_the_session_that_it_was_started_from(signed_in, clinician, patient, enter):
@@ -107,19 +120,46 @@ def test_a_test_joins_the_session_that_it_was_started_from(signed_in, clinician,
     assert session.tests.count() == 2
 
 
-def test_recent_sheets_come_first_and_no_other_wards(signed_in, clinician, patient, outsider):
-    own, printed, wards, elsewhere = (Form("shapes", seed) for seed in range(2, 6))
-    print_form(clinician, printed)
+def offered(client, patient):
+    groups = client.get(reverse("bedside:choose", args=[patient.id])).context["groups"]
+    return [choice.sheet.form for choices in groups.values() for choice in choices]
+
+
+def test_the_form_just_printed_comes_before_those_already_entered(
+    signed_in, clinician, patient, outsider
+):
+    own, fresh, wards, elsewhere = (Form("shapes", seed) for seed in range(2, 6))
+    print_form(clinician, fresh)
     for user, whose, form in (
         (clinician, patient, own),
         (clinician, clinic.make_patient(clinician), wards),
         (outsider, clinic.make_patient(outsider), elsewhere),
     ):
-        clinic.make_test(user, whose, sheet=sheet_for(form))
-    groups = signed_in.get(reverse("bedside:choose", args=[patient.id])).context["groups"]
-    codes = [choice.sheet.code for choices in groups.values() for choice in choices]
-    assert codes[:3] == [own.code, printed.code, wards.code]
-    assert elsewhere.code not in codes
+        clinic.make_test(user, whose, sheet=print_form(user, form))
+    forms = offered(signed_in, patient)
+    assert forms[:3] == [fresh, own, wards]
+    assert elsewhere not in forms
+
+
+def test_a_form_that_was_never_on_paper_is_not_offered(signed_in, clinician, patient):
+    on_screen, fresh = Form("letters", 2), Form("letters", 3)
+    clinic.make_test(clinician, patient, sheet=sheet_for(on_screen), medium="screen")
+    print_form(clinician, fresh)
+    forms = offered(signed_in, patient)
+    assert [form for form in forms if form and form.kind == "letters"] == [fresh]
+    assert GAPS in forms
+
+
+def test_repeats_at_scattered_positions_on_a_picture_are_counted(signed_in, clinician, enter):
+    places = [Item(10 + 10 * i, 5 + i * 7 % 12 * 8) for i in range(12)]
+    layout = TargetLayout(130, 100, tuple(places * 3))
+    draft = start_draft(clinician, "Lights", "perimetry", layout, Image.new("RGB", (130, 100)))
+    sheet = save_version(clinician, draft, "Lights", layout)
+    assert [len(row) for row in enter(sheet, {}).context["rows"]] == [12]
+    enter(sheet, {f"count_{n}": 3 * (n > 2) for n in range(1, 13)})
+    responses = Test.objects.get().current.responses
+    missed = [x for x, hit in zip(responses.x, responses.hit, strict=True) if not hit]
+    assert sorted(missed) == [10] * 3 + [20] * 3
 
 
 def test_each_user_is_given_a_different_key_for_drafts(client, clinician, outsider):

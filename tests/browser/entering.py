@@ -1,4 +1,4 @@
-"""Driving the entry pages."""
+"""Driving the pages that show a sheet."""
 
 from django.urls import reverse
 from playwright.sync_api import expect
@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from neglectweb.assessments.models import Test
 from neglectweb.printing.forms import Form
 from neglectweb.sheets.generated import sheet_for
+from tests.browser.driving import TABLET, TABLET_LANDSCAPE
+from tests.clinic import PASSWORD
 
 
 def ready_made(kind):
@@ -20,26 +22,43 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
-def on_screen(page, layout, x, y):
-    box = page.locator(".sheet-frame > svg").bounding_box()
-    return box["x"] + x / layout.width * box["width"], box["y"] + y / layout.height * box["height"]
+def on_screen(page, layout, places, picture=".sheet-frame > svg"):
+    """Where places on a sheet are in the window, from the edges of its picture."""
+    box = page.locator(picture).bounding_box()
+    scale = box["width"] / layout.width
+    return [{"x": box["x"] + x * scale, "y": box["y"] + y * scale} for x, y in places]
 
 
-def tap(page, layout, place):
-    page.touchscreen.tap(*on_screen(page, layout, place.x, place.y))
+def tap(page, layout, *places):
+    for point in on_screen(page, layout, [(place.x, place.y) for place in places]):
+        page.touchscreen.tap(**point)
 
 
 def swipe(page, layout, start, end):
     touch = page.context.new_cdp_session(page)
     middle = [(a + b) / 2 for a, b in zip(start, end, strict=True)]
-    for kind, place in (("touchStart", start), ("touchMove", middle), ("touchMove", end)):
-        x, y = on_screen(page, layout, *place)
-        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    steps = ("touchStart", "touchMove", "touchMove")
+    for step, point in zip(steps, on_screen(page, layout, (start, middle, end)), strict=True):
+        touch.send("Input.dispatchTouchEvent", {"type": step, "touchPoints": [point]})
     touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def sign_in(page, user):
+    page.get_by_label("Username").fill(user.username)
+    page.get_by_label("Password", exact=True).fill(PASSWORD)
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
 
 
 def score_says(page, text):
     expect(page.locator("#score:not([aria-busy])")).to_contain_text(text)
+
+
+def check_in_sight(page):
+    for viewport in (TABLET, TABLET_LANDSCAPE):
+        page.set_viewport_size(viewport)
+        for part in (".sheet-frame", ".sheet-sides", ".tools", "#score", "#save"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
 
 
 def saved(page):

@@ -1,12 +1,12 @@
-import csv
-
 import pytest
+from django.urls import reverse
+from PIL import Image
 from playwright.sync_api import expect
 
-from neglectweb.formats import cancel
 from neglectweb.layouts import Item, TargetLayout
 from neglectweb.responses import Point
-from neglectweb.sheets.writes import add_sheet
+from neglectweb.sheets.models import Sheet
+from neglectweb.sheets.writes import save_version, start_draft
 from tests.browser.driving import (
     PHONE,
     TABLET,
@@ -16,6 +16,7 @@ from tests.browser.driving import (
 )
 from tests.browser.entering import (
     button,
+    check_in_sight,
     entry_url,
     ready_made,
     saved,
@@ -29,13 +30,6 @@ from tests.browser.entering import (
 @pytest.fixture
 def page(page):
     return without_charts(page)
-
-
-def check_in_sight(page):
-    for viewport in (TABLET, TABLET_LANDSCAPE):
-        page.set_viewport_size(viewport)
-        for part in (".sheet-frame", ".sheet-sides", ".tools", "#score", "#save"):
-            expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
 
 
 def test_a_neglected_third_and_three_strays_take_nine_gestures(page, patient):
@@ -69,25 +63,20 @@ def test_a_neglected_third_and_three_strays_take_nine_gestures(page, patient):
     assert (revision.verdict, revision.finding.headline) == ("left_neglect", live)
 
 
-def test_choosing_the_sheet_by_its_code(page, patient):
-    page.goto(patient.get_absolute_url())
-    page.get_by_role("link", name="Enter a test").tap()
-    code = ready_made("shapes").code
-    page.get_by_label("Form code").fill(code.replace("1", "2", 1))
+def test_a_form_is_found_by_its_code_and_marked_with_every_tool(page, patient):
+    sheet = ready_made("shapes")
+    layout = sheet.layout
+    page.set_viewport_size(PHONE)
+    page.goto(reverse("bedside:choose", args=[patient.id]))
+    page.get_by_label("Form code").fill(sheet.code.replace("1", "2", 1))
     page.keyboard.press("Enter")
     expect(page.locator(".errors")).to_contain_text("has a mistake")
     check_accessible(page)
-    page.get_by_label("Form code").fill(code.lower())
+    page.get_by_label("Form code").fill(sheet.code.lower())
     page.keyboard.press("Enter")
-    expect(page.locator("h1")).to_have_text(f"Shapes {code}")
-    page.set_viewport_size(PHONE)
+    score_says(page, "No score yet")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-
-def test_sweeps_undo_zoom_and_extra_marks_by_touch(page, patient):
-    sheet = ready_made("shapes")
-    layout = sheet.layout
-    page.goto(entry_url(patient, sheet))
+    page.set_viewport_size(TABLET)
     button(page, "Save").tap()
     expect(page.locator(".errors")).to_contain_text("Choose how to start")
 
@@ -110,8 +99,15 @@ def test_sweeps_undo_zoom_and_extra_marks_by_touch(page, patient):
     tap(page, layout, layout.items[twice])
     button(page, "False alarm").tap()
     button(page, "Zoom in").tap()
+    page.set_viewport_size(TABLET_LANDSCAPE)
     wrong = min(layout.distractors, key=lambda d: abs(d.x - 1485) + abs(d.y - 1050))
     tap(page, layout, Point(wrong.x + 15, wrong.y - 10))
+    button(page, "Missed").tap()  # which puts the false alarm tool down
+    central = min(
+        found, key=lambda i: abs(layout.items[i].x - 1485) + abs(layout.items[i].y - 1050)
+    )
+    tap(page, layout, layout.items[central])
+    found.remove(central)
     button(page, "Save").tap()
 
     responses = saved(page).responses
@@ -124,18 +120,21 @@ def test_cancellation_needs_no_pointer(page, clinician, patient):
     items = tuple(
         Item(100 + 100 * column, 100 + 100 * row) for column in range(6) for row in range(3)
     )
-    sheet = add_sheet(clinician, "Dots", "cancellation", TargetLayout(700, 400, items))
+    twice = items[4]  # as a file of positions may list it
+    layout = TargetLayout(700, 400, (*items, twice))
+    draft = start_draft(clinician, "Dots", "cancellation", layout, Image.new("RGB", (7, 4)))
+    sheet = save_version(clinician, draft, "Dots", layout)
     page.goto(entry_url(patient, sheet))
     keys = "a l ArrowRight ArrowDown Space End s ArrowLeft s u ArrowUp m Shift+ArrowLeft f Home"
     for key in keys.split():
         page.keyboard.press(key)
     expect(page.locator("#spoken")).to_have_text(
-        "Target 1 of 18, 14% from the left, 25% down: missed"
+        "Target 1 of 19, 14% from the left, 25% down: missed"
     )
     page.keyboard.press("Control+Enter")
 
     responses = saved(page).responses
-    assert [i for i, hit in enumerate(responses.hit) if not hit] == [0, 1, 2, 4]
+    assert [i for i, hit in enumerate(responses.hit) if not hit] == [0, 1, 2, 4, 18]
     assert responses.repeats == (13,)
     assert [alarm.y for alarm in responses.false_alarms] == [200]
 
@@ -147,7 +146,7 @@ def test_32_readings_need_no_pointer(page, patient):
     first = page.get_by_label("Line 1", exact=True)
     page.keyboard.type("\n425\n")  # neither an empty field nor a mark off the line lets Enter on
     expect(first).to_be_focused()
-    expect(page.locator(".lines li").first).to_contain_text("off the line")
+    expect(page.locator(".lines li").first).to_contain_text("Off the 120 mm line")
     readings = [0.75 * (line.right - line.left) + 0.5 for line in lines]
     for number, reading in enumerate(readings, 1):
         page.keyboard.type("s\n" if number == 7 else f"{reading}\n".replace(".", ","))
@@ -156,7 +155,6 @@ def test_32_readings_need_no_pointer(page, patient):
     assert (mark["x"] + mark["width"] / 2 - line["x"]) / line["width"] == pytest.approx(
         0.755, abs=0.02
     )
-    check_accessible(page)
     page.set_viewport_size(TABLET_LANDSCAPE)
     picture_for_docs(page, "bedside-lines")
     page.keyboard.press("Enter")
@@ -165,10 +163,26 @@ def test_32_readings_need_no_pointer(page, patient):
     assert saved(page).responses.mark == (*marks[:6], None, *marks[7:])
 
 
-def test_a_grid_takes_a_count_for_each_position(page, clinician, patient):
-    items = tuple(Item(100 + 100 * column, 100) for column in range(5)) * 4
-    sheet = add_sheet(clinician, "Five speakers", "auditory", TargetLayout(600, 200, items))
-    page.goto(entry_url(patient, sheet))
+def test_readings_in_centimetres_are_stopped_with_the_reason_in_sight(page, patient):
+    page.set_viewport_size(TABLET_LANDSCAPE)
+    page.goto(entry_url(patient, Sheet.objects.get(name="Three centred lines")))
+    page.keyboard.type("11,2\n10,8\n12\n")
+    expect(page.locator("#score .cautions", has_text="not cm")).to_be_in_viewport(ratio=0.99)
+    page.keyboard.press("Enter")
+    page.get_by_label("really are at the far left").check()
+    check_accessible(page)
+    button(page, "Save").tap()
+    assert saved(page).responses.mark == (-88.8, -89.2, -88)
+
+
+def test_a_grid_is_added_and_takes_a_count_for_each_position(page, patient):
+    page.goto(reverse("sheets:add_grid"))
+    page.get_by_label("Name of the sheet").fill("Five speakers")
+    page.get_by_label("Positions from left to right").fill("5")
+    check_accessible(page)
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    page.goto(entry_url(patient, Sheet.objects.get(name="Five speakers")))
     page.keyboard.type("5\n0\n1\n")
     button(page, "All detected").tap()
     score_says(page, "Found 13 of 20")
@@ -177,7 +191,7 @@ def test_a_grid_takes_a_count_for_each_position(page, clinician, patient):
 
     revision = saved(page)
     found = [x for x, hit in zip(revision.responses.x, revision.responses.hit, strict=True) if hit]
-    assert sorted(found) == [200, *[300] * 4, *[400] * 4, *[500] * 4]
+    assert sorted(found) == [150, *[250] * 4, *[350] * 4, *[450] * 4]
     assert (revision.task, revision.medium) == ("auditory", "other")
 
 
@@ -199,31 +213,3 @@ def test_a_late_score_never_replaces_a_newer_one(page, patient):
     held[0].continue_()
     score_says(page, "Found 0 of 60")
     assert not any("Found all" in text for text in page.evaluate("shown"))
-
-
-def test_a_gap_sheet_scores_as_in_cancel(page, clinician, patient, shared):
-    layout, _ = cancel.read_layout((shared / "cancel" / "Ota_Circle.ini").read_bytes())
-    sheet = add_sheet(clinician, "Ota", "cancellation", layout)
-    scored = shared / "cancel" / "scored"
-    marks = cancel.read_test((scored / "ota-both.ini").read_bytes()).responses
-    brushes = ("No mark", "Whole", "Broken", "Both")
-    page.goto(entry_url(patient, sheet))
-    button(page, "Whole ones only").tap()
-    for x, y, hit in zip(marks.x, marks.y, marks.hit, strict=True):
-        if not hit:
-            tap(page, layout, Point(x, y))
-    for mark in (1, 2, 3):
-        button(page, brushes[mark]).tap()
-        for gap in marks.gaps:
-            if gap.marked_whole + 2 * gap.marked_broken == mark:
-                tap(page, layout, gap)
-    score_says(page, "neglect within objects")
-    check_accessible(page)
-    check_in_sight(page)
-    button(page, "Save").tap()
-
-    revision = saved(page)
-    rows = csv.DictReader((scored / "expected.csv").read_text().splitlines())
-    expected = next(row for row in rows if row["file"] == "ota-both.ini")
-    assert revision.responses == marks
-    assert revision.result.allocentric_a == pytest.approx(float(expected["allocentric_a"]))

@@ -1,13 +1,17 @@
 """Nothing typed is lost, and nobody else gets it."""
 
 from base64 import b64decode
+from datetime import timedelta
 
 import pytest
 from django.contrib.sessions.models import Session as SignIn
 from django.urls import reverse
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from neglectweb.assessments.models import Test
+from neglectweb.assessments.writes import Entry, correct_test
+from neglectweb.matching import as_marked
 from tests import clinic
 from tests.browser.driving import check_accessible
 from tests.browser.entering import (
@@ -16,6 +20,7 @@ from tests.browser.entering import (
     ready_made,
     saved,
     score_says,
+    sign_in,
     tap,
     without_charts,
 )
@@ -24,10 +29,34 @@ NOTE = "Daughter was present"
 DRAFTS = "Object.entries(localStorage).filter(([name]) => name.startsWith('draft '))"
 
 
-def settled(page):
-    """Wait until the draft holds the latest change: encrypting takes a moment."""
-    page.wait_for_timeout(200)
-    return page.evaluate(DRAFTS)
+def kept(page, text):
+    """Wait until a draft holds `text`: encrypting takes a moment."""
+    page.evaluate(
+        """async (text) => {
+          const script = document.querySelector("script[src$='/draft.js']");
+          const { drafts } = await import(new URL("draft-store.js", script.src));
+          for (const end = Date.now() + 20000; Date.now() < end; ) {
+            if (JSON.stringify(await drafts()).includes(text)) return;
+            await new Promise(requestAnimationFrame);
+          }
+          throw new Error("No draft was kept");
+        }""",
+        text,
+    )
+
+
+def make_older(page, hours):
+    [(name, stored)] = page.evaluate(DRAFTS)
+    time, rest = stored.split(" ", 1)
+    older = [name, f"{int(time) - hours * 3_600_000} {rest}"]
+    page.evaluate("([name, value]) => localStorage.setItem(name, value)", older)
+
+
+def check_blank(page):
+    """Nothing was restored, and the page has finished looking for drafts to offer."""
+    page.wait_for_function("() => history.state?.draft")
+    page.evaluate("navigator.locks.query().then(() => {})")
+    score_says(page, "No score yet")
 
 
 @pytest.fixture
@@ -44,20 +73,12 @@ def entered(page, url):
     tap(page, layout, layout.items[0])
     page.get_by_text("Date, examiner and conditions").tap()
     page.get_by_label("Note").fill(NOTE)
-    score_says(page, "Found 59 of 60")
-    assert len(settled(page)) == 1
+    kept(page, NOTE)
     return page
 
 
 def notice(page):
     return page.locator("#draft-notice")
-
-
-def sign_in(page, user):
-    page.get_by_label("Username").fill(user.username)
-    page.get_by_label("Password").fill(clinic.PASSWORD)
-    with page.expect_navigation():
-        page.keyboard.press("Enter")
 
 
 def check_saved_once(page):
@@ -68,10 +89,18 @@ def check_saved_once(page):
     return revision
 
 
-def test_an_entry_survives_a_reload_and_every_failure_at_save(entered, url):
+def test_an_entry_survives_a_reload_a_sign_in_and_every_failure_at_save(
+    entered, url, clinician, settings
+):
     page = entered
     page.reload()
     expect(notice(page)).to_contain_text("your unsaved entry")
+    score_says(page, "Found 59 of 60")
+
+    SignIn.objects.all().delete()
+    button(page, "Save").tap()
+    notice(page).get_by_role("link", name="Sign in").tap()
+    sign_in(page, clinician)
     score_says(page, "Found 59 of 60")
 
     def lose_the_reply(route):
@@ -87,86 +116,69 @@ def test_an_entry_survives_a_reload_and_every_failure_at_save(entered, url):
         button(page, "Save").tap()
         expect(notice(page)).to_contain_text(words)
     check_accessible(page)
+    page.context.clear_cookies(name=settings.CSRF_COOKIE_NAME)
     button(page, "Save").dblclick()
     check_saved_once(page)
 
 
-def test_an_entry_survives_an_expired_sign_in_and_a_new_csrf_token(entered, clinician, settings):
-    SignIn.objects.all().delete()
-    button(entered, "Save").tap()
-    notice(entered).get_by_role("link", name="Sign in").tap()
-    sign_in(entered, clinician)
-    score_says(entered, "Found 59 of 60")
-    entered.context.clear_cookies(name=settings.CSRF_COOKIE_NAME)
-    button(entered, "Save").tap()
-    check_saved_once(entered)
-
-
-def test_the_next_user_of_the_tablet_cannot_see_or_read_it(entered, clinician, ward):
+def test_the_next_user_cannot_read_it_and_the_next_day_does_not_redate_it(entered, clinician, ward):
     page = entered
 
     def take_over(user):
         SignIn.objects.all().delete()
         page.reload()
         sign_in(page, user)
-        score_says(page, "No score yet")
-        return settled(page)
+        check_blank(page)
 
-    [(_, stored)] = take_over(clinic.make_user("colin", ward))
+    take_over(clinic.make_user("colin", ward))
     expect(notice(page)).to_have_count(0)
+    [(_, stored)] = page.evaluate(DRAFTS)
     assert NOTE.encode() not in stored.encode() + b64decode(stored.split()[-1])
+    make_older(page, hours=20)
     take_over(clinician)
     button(page, "Carry on with it").tap()
     score_says(page, "Found 59 of 60")
+    button(page, "Save").tap()
+    ago = timezone.now() - check_saved_once(page).session.time
+    assert timedelta(hours=20) <= ago < timedelta(hours=20, minutes=5)
 
 
 def test_a_draft_is_never_taken_for_another_test(entered, url, clinician):
-    other = without_charts(entered.context.new_page())
+    other = entered.context.new_page()
 
-    def check_blank(address):
+    def offers(address):
         other.goto(address)
-        score_says(other, "No score yet")
-        settled(other)
+        check_blank(other)
+        return notice(other).count()
 
-    check_blank(url)  # the first tab is still using its draft
-    expect(notice(other)).to_have_count(0)
+    assert not offers(url)  # the first tab is still using its draft
     entered.close()
-    check_blank(entry_url(clinic.make_patient(clinician), ready_made("letters")))
-    expect(notice(other)).to_have_count(0)
-    check_blank(url)
-    button(other, "Carry on with it").tap()
-    score_says(other, "Found 59 of 60")
-
-    other.clock.install()
-    other.clock.fast_forward("25:00:00")
-    other.reload()
-    score_says(other, "No score yet")
-    assert settled(other) == []
+    assert not offers(entry_url(clinic.make_patient(clinician), ready_made("letters")))
+    assert offers(url)
+    make_older(other, hours=25)
+    assert not offers(url)
+    assert other.evaluate(DRAFTS) == []
 
 
-def test_the_second_of_two_corrections_is_stopped_and_loses_nothing(entered, open_browser, ward):
-    layout = ready_made("letters").layout
-    button(entered, "Save").tap()
-    test_id = saved(entered).test_id
-    pages = [without_charts(open_browser(clinic.make_user("colin", ward))), entered]
-    for page, missed in zip(pages, ([5], [6, 7]), strict=True):
-        page.goto(reverse("bedside:correct", args=[test_id]))
-        score_says(page, "Found 59 of 60")
-        for index in missed:
-            tap(page, layout, layout.items[index])
-        page.get_by_label("Reason").fill(f"Also missed {missed}")
-    first, second = pages
-    button(first, "Save correction").tap()
-    assert saved(first).result.hits == 58
+def test_the_second_of_two_corrections_is_stopped_and_loses_nothing(page, patient, ward):
+    sheet, colin = ready_made("letters"), clinic.make_user("colin", ward)
+    layout = sheet.layout
+    test = clinic.make_test(colin, patient, as_marked(layout, [0] + [1] * 59), sheet=sheet)
+    without_charts(page).goto(reverse("bedside:correct", args=[test.id]))
+    score_says(page, "Found 59 of 60")
+    tap(page, layout, *layout.items[6:8])
+    page.get_by_label("Reason").fill("Two more missed")
+    kept(page, "Two more missed")
+    theirs = Entry(sheet.task, as_marked(layout, [0] * 2 + [1] * 58), sheet=sheet)
+    correct_test(colin, test.id, theirs, "One more missed", seen=1)
 
-    settled(second)
-    second.reload()  # the draft must still know which revision it began from
-    score_says(second, "Found 57 of 60")
-    button(second, "Save correction").tap()
-    expect(second.locator("#problems")).to_contain_text("Colin changed this test")
-    expect(second.locator("#problems")).to_contain_text("Found 58 of 60")
+    page.reload()  # the draft must still know which revision it began from
+    score_says(page, "Found 57 of 60")
+    button(page, "Save correction").tap()
+    expect(page.locator("#problems")).to_contain_text("Colin changed this test")
+    expect(page.locator("#problems")).to_contain_text("Found 58 of 60")
     assert Test.objects.get().current.result.hits == 58
-    check_accessible(second)
-    button(second, "Save correction").tap()
-    revision = saved(second)
-    assert (revision.number, revision.result.hits, revision.reason) == (3, 57, "Also missed [6, 7]")
+    check_accessible(page)
+    button(page, "Save correction").tap()
+    revision = saved(page)
+    assert (revision.number, revision.result.hits, revision.reason) == (3, 57, "Two more missed")

@@ -2,10 +2,6 @@ import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from neglectweb.assessments.models import Test
-from neglectweb.printing.forms import Form
-from neglectweb.screen.models import Run
-from neglectweb.sheets.generated import sheet_for
 from tests.browser.driving import (
     TABLET,
     TABLET_LANDSCAPE,
@@ -13,23 +9,30 @@ from tests.browser.driving import (
     check_accessible,
     picture_for_docs,
 )
+from tests.browser.entering import on_screen, ready_made, saved, sign_in, without_charts
 from tests.clinic import PASSWORD
 
 LAPTOP = {"width": 1366, "height": 768}
 PX_PER_MM = 4.4  # of the pretended screens
-# The page's own waits add up to a minute, so its timers run twenty times as fast.
-HURRY = "{const wait = setTimeout; setTimeout = (f, ms, ...a) => wait(f, ms / 20, ...a)}"
+# The page's own waits add up to a minute, so its timers run twenty times as fast. Its clock is set
+# back, so that it is at once past the moment in which it ignores the finger that started the test.
+HURRY = """{
+  const [wait, now] = [setTimeout, performance.now.bind(performance)];
+  setTimeout = (f, ms, ...rest) => wait(f, ms / 20, ...rest);
+  performance.now = () => now() - 300;
+}"""
 
 
 class Tablet:
     """A signed-in device, and the fingers on it."""
 
     def __init__(self, page, patient, kind):
-        self.page, self.sheet = page, sheet_for(Form(kind, 1))
+        self.page, self.sheet = page, ready_made(kind)
         self.input = page.context.new_cdp_session(page)
         page.add_init_script(HURRY)
         page.goto(f"/patients/{patient.id}/screen/")
         page.get_by_label("Sheet", exact=True).select_option(str(self.sheet.id))
+        page.get_by_label("fresh, equivalent form").uncheck()
 
     def press(self, name):
         self.page.get_by_role("button", name=name).click()
@@ -37,16 +40,12 @@ class Tablet:
     def go(self, name):
         self.press(name)
         expect(self.page.locator("#panel")).to_be_hidden()
-        self.page.wait_for_timeout(320)  # the tap on the button must not mark the sheet
 
     def touch(self, step, *points):
         self.input.send("Input.dispatchTouchEvent", {"type": step, "touchPoints": points})
 
-    def on_sheet(self, x, y):
-        """Where a point of a cancellation sheet is on the screen, from its picture's edges."""
-        box, layout = self.page.locator("#sheet > image").bounding_box(), self.sheet.layout
-        self.scale = box["width"] / layout.width
-        return {"x": box["x"] + x * self.scale, "y": box["y"] + y * self.scale}
+    def on_sheet(self, places):
+        return on_screen(self.page, self.sheet.layout, places, "#sheet > image")
 
     def tap(self, point):
         self.touch("touchStart", point)
@@ -57,14 +56,10 @@ class Tablet:
         expect(self.page.locator("#panel")).to_be_visible()
         self.touch("touchEnd")
 
-    def calibrate(self):
-        self.page.get_by_label("Size of the blue shape").fill(str(PX_PER_MM))
-        self.measure(PX_PER_MM)
-
     def measure(self, px_per_mm):
         length = self.page.locator("#ruler-line").bounding_box()["width"] / px_per_mm
         self.page.get_by_label("length in millimetres").fill(f"{length:.0f}")
-        self.press("Check")
+        self.page.keyboard.press("Enter")
 
     def unlock(self):
         expect(self.page.locator("#panel:not([inert])")).to_be_visible()
@@ -73,13 +68,16 @@ class Tablet:
 
     def result(self):
         self.unlock()
-        self.page.wait_for_url(f"**/tests/{Run.objects.get().id}/")
-        return Test.objects.get().current
+        return saved(self.page)
 
 
 @pytest.fixture
 def open_tablet(open_browser, clinician, patient):
-    return lambda kind, size: Tablet(open_browser(clinician, size, screen=size), patient, kind)
+    def open_(kind, size, charts=False):
+        page = open_browser(clinician, size, screen=size)
+        return Tablet(page if charts else without_charts(page), patient, kind)
+
+    return open_
 
 
 def cut_the_network(page, cut=True):
@@ -90,7 +88,8 @@ def cut_the_network(page, cut=True):
 
 @pytest.mark.parametrize("size", [TABLET_LANDSCAPE, TABLET], ids=["landscape", "upright"])
 def test_cancellation_from_start_to_result_without_a_network(open_tablet, size):
-    tablet, thorough = open_tablet("letters", size), size is TABLET_LANDSCAPE
+    thorough = size is TABLET_LANDSCAPE
+    tablet = open_tablet("letters", size, charts=thorough)
     page = tablet.page
     tablet.press("Lock the device")
     tablet.go("Practise")
@@ -102,7 +101,7 @@ def test_cancellation_from_start_to_result_without_a_network(open_tablet, size):
 
     found = sorted(tablet.sheet.layout.items[24:], key=lambda i: (-(i.x // 400), i.y))
     places = [(item.x + 9, item.y - 6) for item in found]
-    points = [tablet.on_sheet(x, y) for x, y in places]
+    points = tablet.on_sheet(places)
     for point in points[:12]:
         tablet.tap(point)
     cut_the_network(page)
@@ -177,9 +176,16 @@ def test_bisection_from_calibration_to_result_without_a_network(open_tablet, siz
     expect(page.get_by_text("On screen", exact=True)).to_be_visible()
 
 
-def test_a_phone_is_too_small_for_bisection(open_tablet):
+def test_a_phone_is_too_small_for_bisection_and_a_pinch_spoils_calibration(open_tablet):
     tablet = open_tablet("bisection", {"width": 390, "height": 700})
-    tablet.calibrate()
+    tablet.page.get_by_label("Size of the blue shape").fill(str(PX_PER_MM))
+    tablet.input.send("Emulation.setPageScaleFactor", {"pageScaleFactor": 1.2})
+    tablet.page.wait_for_function("() => visualViewport.scale > 1")
+    tablet.measure(PX_PER_MM)
+    expect(tablet.page.get_by_text("The page is zoomed in")).to_be_visible()
+    tablet.input.send("Emulation.setPageScaleFactor", {"pageScaleFactor": 1})
+    tablet.page.wait_for_function("() => visualViewport.scale === 1")
+    tablet.measure(PX_PER_MM)
     expect(tablet.page.get_by_text("too small for line bisection")).to_be_visible()
     expect(tablet.page.get_by_role("button", name="Lock the device")).to_be_disabled()
 
@@ -212,7 +218,7 @@ def test_only_deliberate_marks_count_and_turning_pauses(open_tablet):
     tablet.press("Lock the device")
     tablet.go("Start the test")
     whole = [item for item in tablet.sheet.layout.items if item.figure == "whole"]
-    a, b, c, d, e = (tablet.on_sheet(item.x, item.y) for item in whole[::8])
+    a, b, c, d, e = tablet.on_sheet((item.x, item.y) for item in whole[::8])
     before = page.locator("#sheet").bounding_box()
 
     tablet.tap(d | {"radiusX": 70, "radiusY": 60})  # a palm
@@ -252,24 +258,52 @@ def test_only_deliberate_marks_count_and_turning_pauses(open_tablet):
     assert responses.marked_broken == (32,)
 
 
-def test_taps_made_offline_outlive_the_sign_in(open_tablet):
+def test_taps_made_offline_outlive_the_sign_in(open_tablet, clinician):
     tablet = open_tablet("letters", TABLET_LANDSCAPE)
     page = tablet.page
     tablet.press("Lock the device")
     tablet.go("Start the test")
     cut_the_network(page)
-    for item in tablet.sheet.layout.items[:5]:
-        tablet.tap(tablet.on_sheet(item.x, item.y))
+    for point in tablet.on_sheet((item.x, item.y) for item in tablet.sheet.layout.items[:5]):
+        tablet.tap(point)
     tablet.pause()
     Session.objects.all().delete()
     cut_the_network(page, cut=False)
 
     tablet.unlock()
-    page.get_by_label("Username").fill("carla")
-    page.get_by_label("Password", exact=True).fill(PASSWORD)
-    page.get_by_role("button", name="Sign in", exact=True).click()
+    sign_in(page, clinician)
     expect(page.get_by_role("button", name="Lock the device and go on")).to_be_visible()
     tablet.press("Finish and see the result")
-    page.wait_for_url("**/tests/*/")
-    assert Test.objects.get().current.result.hits == 5
+    assert saved(page).result.hits == 5
     expect(page.get_by_text("not yet saved")).to_have_count(0)
+
+
+# Copies are sent at once, and hang until Finish has unlocked the sign-in; then they are refused.
+LATE_COPY = """{
+  const [every, send] = [setInterval, fetch];
+  setInterval = (f) => every(f, 20);
+  const unlocked = Promise.withResolvers();
+  fetch = async (url, options) => {
+    if (url.endsWith("/progress")) return (window.copying = unlocked.promise);
+    const reply = await send(url, options);
+    if (!url.endsWith("/finish")) return reply;
+    unlocked.resolve({ status: 409 });
+    await new Promise(requestAnimationFrame);
+    return reply;
+  };
+}"""
+
+
+def test_a_late_copy_of_the_taps_does_not_interrupt_finishing(open_tablet):
+    tablet, asked = open_tablet("letters", TABLET_LANDSCAPE), []
+    page = tablet.page
+    page.add_init_script(LATE_COPY)
+    tablet.press("Lock the device")
+    tablet.go("Start the test")
+    page.wait_for_function("() => Boolean(window.copying)")
+    page.keyboard.press("Escape")
+    page.on(
+        "request", lambda request: request.is_navigation_request() and asked.append(request.url)
+    )
+    tablet.result()
+    assert asked == [page.url]

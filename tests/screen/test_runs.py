@@ -1,12 +1,15 @@
+import csv
 import json
 import re
 import uuid
+from datetime import timedelta
 
 import pytest
 from django.contrib.sessions.backends.base import UpdateError
 from django.contrib.sessions.backends.db import SessionStore
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
+from django.utils import timezone
 
 from neglectweb.accounts import sessions
 from neglectweb.assessments.models import Test
@@ -25,8 +28,8 @@ def start(client, patient, kind="letters", query="", **fields):
     return client.post(reverse("screen:start", args=[patient.id]) + query, form | fields)
 
 
-def send(client, run, view="finish", parts=([],), edits=1, **fields):
-    log = json.dumps({"parts": parts, "edits": edits})
+def send(client, run, view="finish", parts=([],), edits=1, age_ms=None, **fields):
+    log = json.dumps({"parts": parts, "edits": edits, "age_ms": age_ms})
     form = {"log": log, "secret": clinic.PASSWORD, "outcome": "save"} | fields
     return client.post(reverse(f"screen:{view}", args=[run.id]), form)
 
@@ -121,7 +124,9 @@ def test_five_wrong_passwords_end_the_sign_in_and_keep_the_test(signed_in, clini
 
     login = {"login": "carla", "password": clinic.PASSWORD}
     home = signed_in.post(reverse("account_login"), login, follow=True)
-    assert f'href="{run.get_absolute_url()}"' in home.content.decode()
+    named = signed_in.get(re.search(r'not yet saved: <a href="(.*?)"', home.text)[1]).text
+    assert "OKAFOR" in named
+    assert f'href="{run.get_absolute_url()}"' in named
     send(signed_in, run, parts=[], edits=0, secret="")  # from a browser that has no copy
     assert Test.objects.get().current.result.hits == 7
 
@@ -160,7 +165,7 @@ def test_a_run_is_its_examiners_alone(ward, run):
 
 
 def test_a_test_joins_a_session_on_a_fresh_form(signed_in, clinician, patient):
-    session = clinic.make_test(clinician, patient).session
+    session = clinic.make_test(clinician, patient, ago=0).session
     start(signed_in, patient, query=f"?session={session.id}", fresh="on", marks="invisible")
     run = Run.objects.get()
     send(signed_in, run)
@@ -190,6 +195,36 @@ def test_lines_that_were_skipped_or_not_reached_have_no_mark(signed_in, patient)
     start(signed_in, patient, "bisection")
     send(signed_in, Run.objects.get(), parts=[[[900, 3.5, 0], None, [4000, -2, 1]]])
     assert Test.objects.get().current.responses.mark == (3.5, None, -2, *[None] * 29)
+
+
+def test_a_test_never_takes_the_date_of_an_old_session(signed_in, clinician, patient):
+    query = f"?session={clinic.make_test(clinician, patient, ago=7).session_id}"
+    page = signed_in.get(reverse("screen:start", args=[patient.id]) + query)
+    assert "joins the session" not in page.text
+    start(signed_in, patient, query=query)
+    run = Run.objects.get()
+    send(signed_in, run)
+    assert Test.objects.get(pk=run.id).session.time == run.started
+
+
+def test_a_test_is_dated_when_the_patient_began_it(signed_in, run):
+    Run.objects.update(started=clinic.days_ago(2))  # set up, and left while the patient slept
+    send(signed_in, run, "progress", age_ms=600_000)
+    send(signed_in, run, edits=2, age_ms=9_000_000)  # the device's clock has jumped since
+    ago = timezone.now() - Test.objects.get().session.time
+    assert timedelta(minutes=10) <= ago < timedelta(minutes=11)
+
+
+def test_the_search_measures_reach_the_trend_and_the_export(signed_in, clinician, patient, run):
+    clinician.may_export = True
+    clinician.save()
+    items = run.sheet.layout.items
+    send(signed_in, run, parts=[taps_on([*items[30:], items[30], items[31]])])
+    assert "Search over time" in signed_in.get(patient.get_absolute_url()).text
+    url = reverse("transfer:export_patient", args=[patient.id])
+    text = b"".join(signed_in.post(url, {"file": "scores"}).streaming_content).decode("utf-8-sig")
+    [row] = csv.DictReader(text.splitlines())
+    assert (float(row["revisits_delayed"]), float(row["duration_s"])) == (2, 32)
 
 
 @pytest.mark.parametrize(

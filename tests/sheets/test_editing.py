@@ -226,3 +226,21 @@ def test_a_protocol_is_read_as_people_type_it_and_can_be_edited(add, signed_in):
 )
 def test_a_line_that_is_unclear_or_off_the_page_is_refused(add, row, message):
     assert message in problems(add("lines", lines=f"100\n{row}"))
+
+
+def test_a_grid_is_edited_as_a_grid(add, signed_in):
+    add("grid", task="tactile", columns=4, rows=2, repeats=3)
+    url = reverse("sheets:edit", args=[ours().id])
+    shape = {"name": "Ours", "columns": 4, "rows": 2, "repeats": 3}
+    assert {name: signed_in.get(url).context["form"][name].value() for name in shape} == shape
+    signed_in.post(url, shape | {"repeats": 5})
+    assert (ours().version, ours().task, len(ours().layout.items)) == (2, "tactile", 40)
+
+
+def test_a_lines_length_may_be_typed_with_its_unit(add):
+    add("lines", lines="200 mm\n-80mm 40mm")
+    assert ours().layout.lines == (Line(-100, 100), Line(-80, 40))
+
+
+def test_marks_nested_without_end_are_refused(edit, draft):
+    assert edit(draft, [], "check", marks='[{"nested":' + "[" * 100_000).status_code == 400

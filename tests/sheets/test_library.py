@@ -10,7 +10,7 @@ from PIL import Image
 from neglectweb.accounts.models import Role
 from neglectweb.audit.models import Entry
 from neglectweb.printing.forms import Form
-from neglectweb.sheets.generated import add_ready_made, sheet_for, sheet_for_code
+from neglectweb.sheets.generated import add_ready_made, sheet_for
 from neglectweb.sheets.models import Sheet
 from tests import clinic
 
@@ -63,7 +63,7 @@ def test_a_code_finds_a_form_that_was_printed_elsewhere(signed_in):
     response = signed_in.post(reverse("sheets:library"), {"code": form.code.lower()})
     sheet = Sheet.objects.get(code=form.code)
     assert (response.url, sheet.layout) == (sheet.get_absolute_url(), form.layout)
-    assert sheet_for_code(form.code) == sheet
+    assert sheet_for(Form.from_code(form.code)) == sheet
 
     mistyped = signed_in.post(reverse("sheets:library"), {"code": form.code.replace("777", "771")})
     assert "has a mistake in it" in mistyped.text
