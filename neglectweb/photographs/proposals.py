@@ -49,7 +49,7 @@ def found_on(layout: TargetLayout, reading: "SheetReading") -> Found:
     if not marked:
         notes.append("No mark was found. Check on the paper that none is too faint to show.")
     if alarms := len(reading.on_distractors):
-        notes.append(f"{count(alarms, 'mark')} on distractors, recorded as false alarms.")
+        notes.append(f"The patient also marked {count(alarms, 'distractor')}, shown by △.")
     return Found(
         sorted(marked - broken), sorted(broken), sorted(doubtful), [*reading.on_distractors], notes
     )

@@ -10,7 +10,9 @@ from PIL import Image
 from neglectweb.layouts import TargetLayout
 from neglectweb.scans.corners import Corners, find_corners
 from neglectweb.scans.light import bare_paper, darkness, pieces, shrink, square
+from neglectweb.scans.refusal import RefusalError
 
+MIN_FIGURES = 7
 LONGEST = 1800  # pixels: every sheet is compared at this size
 MM = LONGEST / 297  # pixels in a millimetre, taking the sheet for A4
 
@@ -70,7 +72,11 @@ def prepare(picture: Image.Image, layout: TargetLayout) -> Blank:
                 [x, y], np.int32
             )
             outlines.append(cv2.convexHull(points))
+    separate = len(outlines)
     items = _figures_at(positions, outlines)
+    on_sheet = (positions >= 0).all() and (positions <= grey.shape[::-1]).all()
+    if separate < MIN_FIGURES or np.mean(items < separate) < 0.5 or not on_sheet:
+        raise RefusalError("no_figures")
     circles = [cv2.minEnclosingCircle(outline) for outline in outlines]
     boxes = np.array([cv2.boundingRect(outline) for outline in outlines])
     centres = boxes[:, :2] + (boxes[:, 2:] - 1) / 2

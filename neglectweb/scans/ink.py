@@ -38,8 +38,9 @@ def find_ink(straight: np.ndarray, blank: Blank) -> Ink:
     pen = excess / limit * ~objects
     edge = round(1.2 * MM)  # the page's own edge, and the desk
     pen[:edge] = pen[-edge:] = pen[:, :edge] = pen[:, -edge:] = 0
+    ghosts = _ghosts(pen, blank)
     return Ink(
-        pen=pen,
+        pen=pen / ghosts,
         hidden=(expected > 0.2) | (limit > np.maximum(0.08, 1.5 * threshold)),
         by_print=cv2.dilate((blank.labels >= 0).view(np.uint8), disc(2.2 * MM)).view(bool),
         objects=objects,
@@ -47,7 +48,7 @@ def find_ink(straight: np.ndarray, blank: Blank) -> Ink:
         overdrawn=_overdrawn(excess, shades, blank),
         contrast=contrast,
         missing=missing,
-        threshold=float(np.median(threshold[::16, ::16])),
+        threshold=ghosts * float(np.median(threshold[::16, ::16])),
         blur=optics.blur() / MM,
     )
 
@@ -63,6 +64,26 @@ def _objects(shades: Shades) -> np.ndarray:
     unprinted = np.bincount(labels[solid & shades.bare], minlength=count)
     large = (stats[:, 2:4].max(1) > 30 * MM) & (unprinted > 150 * MM**2)
     return cv2.dilate(large.view(np.uint8)[labels], square(2 * MM)).view(bool)
+
+
+def _ghosts(pen: np.ndarray, blank: Blank) -> float:
+    """By how much to raise the threshold, if print shows through from the back or from below.
+
+    It is known by being all over the page, on no figure and near no item.
+    """
+    taken = cv2.dilate((blank.labels >= 0).view(np.uint8), square(2 * MM))
+    for figure in blank.items:
+        taken[blank.window(figure, 6 * MM)] = 1
+    count, labels, stats = pieces(pen > 0.8)
+    stray = (np.bincount(labels[taken > 0], minlength=count) == 0) & (stats[:, 4] > MM**2)
+    low, high = blank.centres[blank.items].min(0), blank.centres[blank.items].max(0)
+    stray &= ((stats[:, :2] > low) & (stats[:, :2] < high)).all(1)
+    boxes = stats[stray, None]
+    holds = (boxes[..., :2] < blank.centres) & (blank.centres < boxes[..., :2] + boxes[..., 2:4])
+    stray[stray] = ~holds.all(2).any(1)  # rings around distractors
+    if len(np.unique(stats[stray, :2] // (35 * MM), axis=0)) < 10:
+        return 1.0
+    return 1.25 * float(np.percentile(pen[stray[labels]], 97))
 
 
 def _overdrawn(excess: np.ndarray, shades: Shades, blank: Blank) -> np.ndarray:

@@ -14,8 +14,11 @@ class Optics:
         self.power, self.cross = np.zeros((SIDE, SIDE)), np.zeros((SIDE, SIDE), complex)
         taper = cv2.createHanningWindow((SIDE, SIDE), cv2.CV_32F) ** 0.5
         seen = seen * (cv2.dilate(printed, square(2 * REACH)) > 0)
-        for y in range(0, printed.shape[0] - SIDE + 1, SIDE):
-            for x in range(0, printed.shape[1] - SIDE + 1, SIDE):
+        printed, seen = (
+            np.pad(p, [(0, -side % SIDE) for side in p.shape]) for p in (printed, seen)
+        )
+        for y in range(0, printed.shape[0], SIDE):
+            for x in range(0, printed.shape[1], SIDE):
                 a, b = (_spectrum(p[y : y + SIDE, x : x + SIDE] * taper) for p in (printed, seen))
                 self.power += np.abs(a) ** 2
                 self.cross += a.conj() * b

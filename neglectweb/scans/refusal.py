@@ -14,6 +14,7 @@ Reason = Literal[
     "cut_off",
     "covered",
     "too_poor",
+    "no_figures",
 ]
 
 MESSAGES: dict[Reason, str] = {
@@ -31,6 +32,10 @@ MESSAGES: dict[Reason, str] = {
     "covered": (
         "Part of the sheet cannot be seen{where}: it is covered, folded or lost in glare. Take it "
         "again with the whole page clear."
+    ),
+    "no_figures": (
+        "Photographs of this sheet cannot be read: its blank picture has too few separate figures, "
+        "or its targets are not on them."
     ),
     "too_poor": (
         "The picture is too blurred, small or dark to show a faint mark. Take it again, closer "

@@ -32,7 +32,7 @@ def test_from_upload_through_a_correction_to_the_saved_result(page, patient):
     send(page, "Take a photograph", pictured.taken(paper, turns=2, megapixels=3))
 
     expect(page.get_by_text("1 to settle")).to_be_visible()
-    expect(page.get_by_text("1 mark on distractors")).to_be_visible()
+    expect(page.get_by_text("also marked 1 distractor")).to_be_visible()
     check_accessible(page)
     picture_for_docs(page, "photograph")
     button(page, "Save").click()

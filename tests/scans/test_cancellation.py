@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 from PIL import Image
@@ -92,3 +93,18 @@ def test_an_unmarked_sheet_has_only_its_doubtful_ink_pointed_out():
     marks = read(scanned(page), sheet).marks
     assert [i for i, mark in enumerate(marks) if mark.marked or mark.unsure] == [20]
     assert marks[20].unsure
+
+
+def test_print_that_shows_through_from_below_is_not_taken_for_marks():
+    sheet = blank_sheet("shapes", 1)
+    page = marked(sheet)
+    below = cv2.resize(np.asarray(blank_sheet("letters", 2).picture), page.shape[1::-1])
+    faint = 0.9 + 0.1 * cv2.blur(below, (5, 5))[..., None] / 255
+    reading = read(scanned((page * faint).astype(np.uint8)), sheet)
+    assert found(reading) == left_neglect(sheet).tolist()
+
+
+@pytest.mark.parametrize("colour", ["white", "black"])
+def test_a_blank_picture_without_figures_is_named_as_the_fault(colour):
+    picture, layout = Image.new("RGB", (297, 210), colour), blank_sheet("dense", 1).layout
+    assert reason(pictures.encode(picture, "PNG"), sheets.Sheet(picture, layout)) == "no_figures"
