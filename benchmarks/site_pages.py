@@ -3,11 +3,13 @@
 import json
 import random
 from collections.abc import Iterator
+from datetime import timedelta
 from typing import Any
 
 from django.db import connection
 from django.test import Client
 from django.urls import URLPattern, URLResolver, get_resolver, reverse
+from django.utils import timezone
 
 from neglectweb.accounts.models import Role, User
 from neglectweb.assessments.models import Test
@@ -68,6 +70,9 @@ def print_plan() -> None:
             answers = [client.get(path) for path in paths[:2]]
             if all(a.status_code == 200 and "html" in a.get("Content-Type", "") for a in answers):
                 pages[NAMED.get(name, name)] = [(path, None) for path in paths]
+    today = timezone.localdate()
+    year = f"?first={today - timedelta(days=365)}&last={today}"
+    pages["Ward summary of a whole year"] = [(pages["Ward summary"][0][0] + year, None)]
     numbers = [patient.record_number for patient in patients]
     names = [f"{patient.given_name} {patient.family_name}" for patient in patients]
     texts = [text for three in zip(numbers, names, "abcdefgh", strict=False) for text in three]

@@ -60,7 +60,7 @@ class Patient(models.Model):
     search_text = models.TextField()
 
     class Meta:
-        indexes = [models.Index(fields=["birth_date"])]
+        indexes = [models.Index(fields=["birth_date"]), models.Index(fields=["search_text"])]
 
     def __str__(self) -> str:
         names = (self.family_name.upper(), self.given_name)

@@ -48,9 +48,11 @@ def summarise(user: User, ward: Ward, first: date, last: date) -> Summary:
     )
     began = Stay.objects.filter(ward=ward, start__gte=start, start__lt=end)
     tests = defaultdict(list)
-    for point in points(visible_patients(user).filter(pk__in=began.values("patient"))):
-        tests[point.patient_id].append(point)
     stays = list(began.exclude(end=F("start")))  # a merge may leave a stay of no length
+    # Listed first: from a subquery PostgreSQL expects far more patients, and reads every test.
+    patients = list(visible_patients(user).filter(pk__in=[s.patient_id for s in stays]).only("id"))
+    for point in points(patients):
+        tests[point.patient_id].append(point)
     waits, not_testable, judged, with_neglect = [], 0, 0, 0
     pairs: list[tuple[Point, Point] | None] = []
     for stay in stays:

@@ -130,6 +130,10 @@ class Migration(migrations.Migration):
             index=models.Index(fields=["birth_date"], name="patients_pa_birth_d_51eba5_idx"),
         ),
         migrations.AddIndex(
+            model_name="patient",
+            index=models.Index(fields=["search_text"], name="patients_pa_search__05c6aa_idx"),
+        ),
+        migrations.AddIndex(
             model_name="stay",
             index=models.Index(fields=["ward", "end"], name="patients_st_ward_id_8f6acb_idx"),
         ),
