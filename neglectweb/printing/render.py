@@ -4,6 +4,7 @@ import io
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import groupby
 
 import cv2
@@ -73,8 +74,9 @@ def picture(form: Form, page: int = 1, px_per_mm: float = place.PX_PER_MM) -> Im
     return pictures.open_picture(pdf(form, [page]), longest).convert("L")
 
 
-def png(form: Form) -> bytes:
-    return pictures.encode(picture(form), "PNG")
+@lru_cache(maxsize=32)  # a ward asks for the same few forms all day
+def png(form: Form, px_per_mm: float = place.PX_PER_MM) -> bytes:
+    return pictures.encode(picture(form, px_per_mm=px_per_mm), "PNG")
 
 
 def _canvas(title: str, paper: str) -> Canvas:

@@ -32,7 +32,7 @@ class LockForm(forms.Form):
             )
 
 
-class SheetField(forms.ModelChoiceField):  # type: ignore[type-arg]
+class SheetField(forms.ModelChoiceField):
     def label_from_instance(self, obj: Any) -> str:
         """Without the form's code, since a fresh form has another."""
         return str(obj).removesuffix(obj.code).strip()

@@ -5,18 +5,19 @@ from collections import Counter
 import scoring
 from neglectweb.findings.words import count
 from neglectweb.layouts import LineLayout, TargetLayout
+from neglectweb.matching import targets_and_gaps
 
 
 def contents(layout: TargetLayout | LineLayout) -> str:
     """Such as "20 targets, 40 figures with a gap"."""
     if isinstance(layout, LineLayout):
         return count(len(layout.lines), "line")
-    targets = [(item.x, item.y) for item in layout.items if item.figure == "whole"]
+    targets, gaps = targets_and_gaps(layout)
     parts = [count(len(targets), "target")]
     if (places := len(set(targets))) < len(targets):
         parts[0] += f" at {count(places, 'position')}"
-    if gaps := len(layout.items) - len(targets):
-        parts.append(f"{count(gaps, 'figure')} with a gap")
+    if gaps:
+        parts.append(f"{count(len(gaps), 'figure')} with a gap")
     if layout.demonstration:
         parts.append(f"{len(layout.demonstration)} for demonstration")
     return ", ".join(parts)
@@ -24,7 +25,7 @@ def contents(layout: TargetLayout | LineLayout) -> str:
 
 def fault(layout: TargetLayout) -> str | None:
     """Why no test on this layout could be scored."""
-    across = [item.x for item in layout.items if item.figure == "whole"]
+    across = [item.x for item in targets_and_gaps(layout)[0]]
     if not scoring.MIN_TARGETS <= len(across) <= scoring.MAX_TARGETS:
         return (
             f"A sheet needs {scoring.MIN_TARGETS} to {scoring.MAX_TARGETS:,} targets, "
@@ -47,7 +48,7 @@ def warnings(layout: TargetLayout | LineLayout) -> list[str]:
         ]
     if reason := fault(layout):
         return [reason]
-    x, y = zip(*((item.x, item.y) for item in layout.items if item.figure == "whole"), strict=True)
+    x, y = zip(*((item.x, item.y) for item in targets_and_gaps(layout)[0]), strict=True)
     result = scoring.score_hits(x, [False] * len(x), y)
     found = [
         f"Lopsided: the targets crowd to the {sides[axis.mpt > (min(values) + max(values)) / 2]}. "

@@ -25,15 +25,15 @@ def picture(sheet: Sheet) -> tuple[bytes, str]:
 
 def thumbnail(sheet: Sheet) -> tuple[bytes, str]:
     from neglectweb import pictures
-    from neglectweb.printing import render
 
     if sheet.picture:
         small = pictures.open_picture(bytes(sheet.picture.data), THUMBNAIL_PX)
-    elif (form := sheet.form) and form.figures:
-        small = render.picture(form, px_per_mm=THUMBNAIL_PX / form.page_mm[0])
-    else:
-        return picture(sheet)
-    return pictures.encode(small, "JPEG"), "image/jpeg"
+        return pictures.encode(small, "JPEG"), "image/jpeg"
+    if (form := sheet.form) and isinstance(sheet.layout, TargetLayout):
+        from neglectweb.printing import render
+
+        return render.png(form, THUMBNAIL_PX / form.page_mm[0]), "image/png"
+    return picture(sheet)
 
 
 def printable(sheet: Sheet) -> bool:

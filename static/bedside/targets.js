@@ -94,7 +94,7 @@ function prompt() {
   if (tool === "repeat") return "Tap a target once for each mark after its first.";
   if (tool === "area") return corner ? "Now tap the opposite corner." : `Drag over the area that was ${as}, or tap two corners.`;
   if (takesRegion()) return `Tap or draw the line. Everything to its ${tool} was ${as}.`;
-  if (marks.open.length === items.length) return "Turn the paper to match this picture, then choose how to start.";
+  if (marks.open.length === items.length) return "Hold the paper this way up, then choose how to start.";
   const listed = alarms ? ` △ ${alarms} false alarm${alarms > 1 ? "s" : ""}.` : "";
   return (hasGaps ? `Tap each figure that was ${as}.` : "Tap a target to change it.") + listed;
 }

@@ -1,5 +1,7 @@
 """Driving the pages that show a sheet."""
 
+import time
+
 from django.urls import reverse
 from playwright.sync_api import expect
 
@@ -35,12 +37,14 @@ def tap(page, layout, *places):
 
 
 def swipe(page, layout, start, end):
-    touch = page.context.new_cdp_session(page)
+    """Slow, and at rest before it lifts: Chromium swallows the tap that follows a flick."""
+    touch, began = page.context.new_cdp_session(page), time.time() - 1
     middle = [(a + b) / 2 for a, b in zip(start, end, strict=True)]
-    steps = ("touchStart", "touchMove", "touchMove")
-    for step, point in zip(steps, on_screen(page, layout, (start, middle, end)), strict=True):
-        touch.send("Input.dispatchTouchEvent", {"type": step, "touchPoints": [point]})
-    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    points = [[point] for point in on_screen(page, layout, (start, middle, end))]
+    steps = zip(("Start", "Move", "Move", "End"), [*points, []], strict=True)
+    for order, (step, fingers) in enumerate(steps):
+        event = {"type": f"touch{step}", "touchPoints": fingers, "timestamp": began + order / 4}
+        touch.send("Input.dispatchTouchEvent", event)
 
 
 def sign_in(page, user):

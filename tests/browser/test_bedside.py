@@ -149,7 +149,8 @@ def test_32_readings_need_no_pointer(page, patient):
     expect(page.locator(".lines li").first).to_contain_text("Off the 120 mm line")
     readings = [0.75 * (line.right - line.left) + 0.5 for line in lines]
     for number, reading in enumerate(readings, 1):
-        page.keyboard.type("s\n" if number == 7 else f"{reading}\n".replace(".", ","))
+        page.keyboard.insert_text("s" if number == 7 else str(reading).replace(".", ","))
+        page.keyboard.press("Enter")
     score_says(page, "left neglect")
     line, mark = (page.locator(part).first.bounding_box() for part in (".line", ".line i"))
     assert (mark["x"] + mark["width"] / 2 - line["x"]) / line["width"] == pytest.approx(

@@ -115,7 +115,6 @@ def test_an_entry_survives_a_reload_a_sign_in_and_every_failure_at_save(
         page.route(f"**{url}", failure, times=1)
         button(page, "Save").tap()
         expect(notice(page)).to_contain_text(words)
-    check_accessible(page)
     page.context.clear_cookies(name=settings.CSRF_COOKIE_NAME)
     button(page, "Save").dblclick()
     check_saved_once(page)

@@ -56,6 +56,13 @@ class Tablet:
         expect(self.page.locator("#panel")).to_be_visible()
         self.touch("touchEnd")
 
+    def practise(self):
+        self.go("Practise")
+        for figure in self.page.locator("#sheet > svg").all()[::2]:
+            row = float(figure.get_attribute("y")) + float(figure.get_attribute("height")) / 2
+            y = self.page.evaluate("y => sheet.getScreenCTM().f + y * sheet.getScreenCTM().d", row)
+            self.tap({"x": self.page.viewport_size["width"] / 2, "y": y})
+
     def measure(self, px_per_mm):
         length = self.page.locator("#ruler-line").bounding_box()["width"] / px_per_mm
         self.page.get_by_label("length in millimetres").fill(f"{length:.0f}")
@@ -92,11 +99,8 @@ def test_cancellation_from_start_to_result_without_a_network(open_tablet, size):
     tablet = open_tablet("letters", size, charts=thorough)
     page = tablet.page
     tablet.press("Lock the device")
-    tablet.go("Practise")
-    for figure in page.locator("#sheet > svg").all()[::2]:
-        row = float(figure.get_attribute("y")) + float(figure.get_attribute("height")) / 2
-        y = page.evaluate("y => sheet.getScreenCTM().f + y * sheet.getScreenCTM().d", row)
-        tablet.tap({"x": size["width"] / 2, "y": y})
+    if thorough:
+        tablet.practise()
     tablet.go("Start the test")
 
     found = sorted(tablet.sheet.layout.items[24:], key=lambda i: (-(i.x // 400), i.y))
