@@ -1,5 +1,6 @@
 """The entry pages: the live score after each tap or reading, opening a sheet, and saving."""
 
+import gc
 import json
 import random
 import statistics
@@ -57,6 +58,7 @@ def rows() -> Iterator[Row]:
                 raise RuntimeError(f"{url} refused the entry")
 
         post()  # loads what is imported late
+        gc.freeze()  # as `neglectweb serve` does once it has loaded everything
         return post
 
     for size, sheet in sheets.items():
