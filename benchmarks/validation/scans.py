@@ -68,7 +68,7 @@ were not there (counted by picture).
 ### Bisection
 
 Of {LINES} photographed pages, **{np.mean(errors <= 0.5):.1%}** were measured to within 0.5 mm (goal
-99%). {np.sum(measured > 0.5)} were further out, and {LINES - len(measured)} were refused or left
+99%). That leaves {np.sum(measured > 0.5)} further out, and {LINES - len(measured)} refused or left
 for the clinician to measure. The median error was {np.median(measured):.2f} mm and the largest
 {measured.max():.2f} mm.
 
