@@ -53,7 +53,7 @@ def sample(model: Path, left: Floats, right: Floats, mark: Floats, *options: str
     }
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "data.json").write_text(json.dumps(data))
-        command = [model, "sample", "num_chains=4", *options, "data", "file=data.json"]
+        command = [str(model), "sample", "num_chains=4", *options, "data", "file=data.json"]
         start = time.perf_counter()
         subprocess.run([*command, "random", "seed=1"], cwd=folder, check=True, capture_output=True)
         seconds = time.perf_counter() - start

@@ -94,13 +94,13 @@ def band(
     )
 
 
-def sides(y: float = 0, shift: int = -4) -> list[Json]:
-    """ "Patient's left" and "patient's right" under a chart: a side is never left to a sign."""
+def sides(shift: int = -4) -> list[Json]:
+    """Names the patient's left and right under a chart: a side is never left to a sign."""
     return [
         {
             "text": words,
             "x": x,
-            "y": y,
+            "y": 0,
             "xref": "x domain",
             "yref": "y domain",
             "xanchor": anchor,

@@ -59,16 +59,20 @@ def hit_rate(responses: HitResponses, result: HitsResult) -> Chart:
     return Chart(
         "Hit rate by position",
         caption,
-        figure(
-            traces,
-            xaxis=axis(showticklabels=False, showgrid=False),
-            yaxis=axis(range=[-0.05, 1.05], tickformat=".0%", dtick=0.25),
-            annotations=sides(),
-            margin={"l": 8, "r": 8, "t": 8, "b": 28},
-        ),
+        rates_figure(traces),
         ("Strip, from the left", "Mean position", "Found", "Targets"),
         [(i, f"{x:.4g}", found, targets) for i, (x, found, targets) in enumerate(strips, 1)],
         height=360,
+    )
+
+
+def rates_figure(traces: Sequence[Json]) -> Json:
+    return figure(
+        traces,
+        xaxis=axis(showticklabels=False, showgrid=False),
+        yaxis=axis(range=[-0.05, 1.05], tickformat=".0%", dtick=0.25),
+        annotations=sides(),
+        margin={"l": 8, "r": 8, "t": 8, "b": 28},
     )
 
 

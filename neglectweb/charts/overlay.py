@@ -8,13 +8,11 @@ from neglectweb.charts.base import (
     ORANGE,
     ORANGE_BAND,
     Chart,
-    axis,
     band,
-    figure,
     scatter,
-    sides,
     text,
 )
+from neglectweb.charts.hits import rates_figure
 from scoring import Curve
 
 
@@ -34,13 +32,7 @@ def curves(names: Sequence[str], pair: Sequence[Curve]) -> Chart:
         "Hit rate by position",
         "The fitted curves with their 95% bands. A curve that only rises or sinks as a whole is a "
         "change in general attention; one that shifts sideways is a change in neglect.",
-        figure(
-            traces,
-            xaxis=axis(showticklabels=False, showgrid=False),
-            yaxis=axis(range=[-0.05, 1.05], tickformat=".0%", dtick=0.25),
-            annotations=sides(),
-            margin={"l": 8, "r": 8, "t": 8, "b": 28},
-        ),
+        rates_figure(traces),
         ("Across the sheet, from the left", *names),
         [
             [f"{share:.0%}" for share in row]
