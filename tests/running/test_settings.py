@@ -65,8 +65,9 @@ def test_with_an_address_all_is_https_and_check_deploy_is_clean(
         if name.startswith(("SEC", "SITE_", "CSRF_", "SESSION_", "ALLOWED_")):
             setattr(settings, name, value)
     assert (settings.SECRET_KEY, settings.SECOND_FACTOR) == (SECRET, "everyone")
-    monkeypatch.delenv("DJANGO_ALLOW_ASYNC_UNSAFE")  # set for the browser tests
-    call_command("check", deploy=True, fail_level="DEBUG")
+    with monkeypatch.context() as patch:
+        patch.delenv("DJANGO_ALLOW_ASYNC_UNSAFE")  # which the browser tests' event loop needs
+        call_command("check", deploy=True, fail_level="DEBUG")
     client = Client(SERVER_NAME="neglect.example", REMOTE_ADDR="192.0.2.1")
     assert client.get("/sign-in/").url == "https://neglect.example/sign-in/"
     page = client.get("/sign-in/", headers={"X-Forwarded-Proto": "https"})
