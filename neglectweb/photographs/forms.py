@@ -1,3 +1,8 @@
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from django import forms
@@ -20,6 +25,17 @@ class PicturesForm(forms.Form):
         if sum(file.size or 0 for file in files) > MOST_MEGABYTES * 1e6:
             raise ValidationError(f"Send at most {MOST_MEGABYTES} MB at a time.")
         return {"pictures": files}
+
+    @contextmanager
+    def on_disk(self) -> Iterator[list[tuple[str, Path]]]:
+        """Each file's name, and a private copy that another process can read."""
+        with tempfile.TemporaryDirectory() as folder:
+            copies = []
+            for number, file in enumerate(self.cleaned_data["pictures"]):
+                with (path := Path(folder, str(number))).open("wb") as copy:
+                    shutil.copyfileobj(file, copy)
+                copies.append((file.name, path))
+            yield copies
 
 
 class WhichSheetForm(forms.Form):

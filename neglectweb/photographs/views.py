@@ -1,12 +1,14 @@
 """From a picture of a marked sheet to the entry page, where a person confirms what was found."""
 
 import base64
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 from uuid import UUID
 
 import msgspec
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -21,10 +23,13 @@ from neglectweb.common.models import StoredFile
 from neglectweb.layouts import LineLayout
 from neglectweb.patients.access import open_patient
 from neglectweb.patients.models import Patient
+from neglectweb.photographs.apart import apart
 from neglectweb.photographs.forms import PicturesForm, WhichSheetForm
-from neglectweb.photographs.models import Photograph
+from neglectweb.photographs.models import Page, Photograph
 from neglectweb.photographs.proposals import Found, Protocol, collate
 from neglectweb.photographs.writes import keep, waiting
+from neglectweb.sheets import drawing
+from neglectweb.sheets.generated import sheet_for
 from neglectweb.sheets.models import Sheet, Task
 
 
@@ -59,17 +64,16 @@ def _take(
     if form.is_valid():
         from neglectweb.photographs.reading import read_files
 
-        batch = read_files(form.cleaned_data["pictures"], photograph.sheet)
-        sheet = batch.sheet
-        if batch.pages:
-            with showing_refusals(form):
-                photograph.sheet = sheet
-                keep(request.user, photograph, batch.pages)
-                for refusal in batch.refusals():
-                    messages.warning(request, refusal)
-                return _next_step(request, photograph)
-        for refusal in batch.refusals():
-            form.add_error(None, refusal)
+        with showing_refusals(form), form.on_disk() as files:
+            batch = apart(partial(read_files, files, sheet.form if sheet else None))
+            sheet = sheet_for(batch.form) if batch.form else None
+            if not batch.pages:
+                raise ValidationError(batch.refusals())
+            photograph.sheet = sheet
+            keep(request.user, photograph, [Page(**fields) for fields in batch.pages])
+            for refusal in batch.refusals():
+                messages.warning(request, refusal)
+            return _next_step(request, photograph)
     context |= {"form": form, "photograph": photograph} | _around(request, patient, sheet)
     return render(request, f"photographs/{name}.html", context)
 
@@ -84,20 +88,19 @@ def which(request: Request, patient_id: UUID, photograph_id: UUID) -> HttpRespon
     form, page = WhichSheetForm(posted(request)), get_object_or_404(photograph.pages)
     sheet, choices = None, []
     if form.is_valid():
-        from neglectweb import pictures
-        from neglectweb.photographs.reading import read_page
-        from neglectweb.scans.refusal import OrientationError, RefusalError
+        from neglectweb.photographs.reading import read_as
 
-        sheet = form.cleaned_data["sheet"]
-        try:
-            read_page(page, sheet, form.cleaned_data["way_up"])
-            photograph.sheet = sheet
-            keep(request.user, photograph, [page])
-            return _next_step(request, photograph)
-        except OrientationError as question:
-            choices = [pictures.encode(choice, "JPEG") for choice in question.choices]
-        except RefusalError as refusal:
-            form.add_error(None, str(refusal))
+        sheet, way_up = form.cleaned_data["sheet"], form.cleaned_data["way_up"]
+        blank = drawing.picture(sheet)[0]
+        with showing_refusals(form):
+            reading = apart(partial(read_as, bytes(page.picture), blank, sheet.layout, way_up))
+            if reading.fields:
+                photograph.sheet = sheet
+                read = Page(id=page.id, picture=page.picture, **reading.fields)
+                keep(request.user, photograph, [read])
+                return _next_step(request, photograph)
+            if not (choices := reading.choices):
+                raise ValidationError(reading.refusal)
     context = {
         "form": form,
         "sheets": Sheet.objects.library().filter(task=Task.CANCELLATION, picture__isnull=False),

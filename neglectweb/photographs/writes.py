@@ -22,11 +22,15 @@ def waiting(user: User, patient: Patient) -> QuerySet[Photograph]:
     return fresh.filter(user=user, patient=patient).select_related("sheet").order_by("-created")
 
 
+def forget_abandoned(**_: object) -> None:
+    Photograph.objects.filter(created__lt=timezone.now() - KEPT_FOR).delete()
+
+
 @transaction.atomic
 def keep(user: User, photograph: Photograph, pages: list[Page]) -> None:
     """Store a new or changed photograph with these new or changed pages."""
     patient = lock_patient(user, photograph.patient_id)
-    Photograph.objects.filter(created__lt=timezone.now() - KEPT_FOR).delete()
+    forget_abandoned()
     photograph.save()
     for page in pages:
         page.photograph = photograph

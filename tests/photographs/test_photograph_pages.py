@@ -1,7 +1,10 @@
 import io
+import os
+import signal
 from datetime import timedelta
 
 import pytest
+from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import timezone
@@ -10,6 +13,7 @@ from PIL import Image
 from neglectweb import pictures
 from neglectweb.assessments.models import Test
 from neglectweb.common.models import StoredFile
+from neglectweb.photographs import apart
 from neglectweb.photographs.models import Page, Photograph
 from neglectweb.printing.forms import Form
 from neglectweb.sheets.models import Sheet, encode_layout
@@ -118,3 +122,14 @@ def test_a_waiting_picture_is_its_senders_alone_and_expires(signed_in, clinician
     assert signed_in.get(address).status_code == 404
     send(signed_in, upload, tiny)
     assert Page.objects.count() == 1
+    Photograph.objects.update(created=timezone.now() - timedelta(hours=13))
+    signed_in.logout()
+    assert not Page.objects.exists()
+
+
+def test_a_reading_that_stalls_is_ended_and_the_next_one_works(monkeypatch):
+    monkeypatch.setattr(apart, "MOST_SECONDS", 1)
+    with pytest.raises(ValidationError, match="took too long"):
+        apart.apart(signal.pause)
+    monkeypatch.undo()
+    assert apart.apart(os.getpid) != os.getpid()
