@@ -27,7 +27,7 @@ from django.test import Client
 from neglectweb.accounts.models import User
 from neglectweb.patients.models import Patient
 client, patient = Client(SERVER_NAME="localhost"), Patient.objects.first()
-client.force_login(User.objects.create_superuser("timer"))
+client.force_login(User.objects.create(username="timer", role="administrator"))
 client.get("/administration/erase/")
 answers = {"record_number": patient.record_number, "birth_date": patient.birth_date}
 start = time.perf_counter()
