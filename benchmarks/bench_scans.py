@@ -36,7 +36,7 @@ def rows() -> Iterator[Row]:
     for name, kind in (("letters", "our form"), ("dense", "a sheet without corner marks")):
         sheet = sheets.blank_sheet(name, SEED)
         for megapixels in (3, 12):
-            photo, size = _photograph(sheet, megapixels), f"{megapixels} megapixels, {kind}"
+            photo, size = photograph(sheet, megapixels), f"{megapixels} megapixels, {kind}"
             time = median_ms(partial(_read, photo, sheet), 3)
             yield Row("Read a photograph", "Python", size, time, "ms", at_most=2000)
         yield from _command("Read a photograph", size, photo, sheet, status=0)
@@ -50,7 +50,7 @@ def rows() -> Iterator[Row]:
     yield Row("Photograph to entry page", "page", "PDF of 32 lines", _bisection() / 1000, "s")
 
 
-def _photograph(sheet: sheets.Sheet, megapixels: int) -> bytes:
+def photograph(sheet: sheets.Sheet, megapixels: int) -> bytes:
     rng = np.random.default_rng(SEED)
     marked = rng.random(len(sheet.layout.items)) < 0.8
     page = sheets.marked_page(rng, sheet, marked, HELD_OUT_PENS[0], "ring")

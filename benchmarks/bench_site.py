@@ -18,10 +18,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
+from benchmarks.bench_scans import photograph
+from benchmarks.simulator.sheets import blank_sheet
 from benchmarks.site_browser import browser_rows
 from benchmarks.timing import Row
 from tests.postgres import cluster
-from tests.sites import Server, Site
+from tests.sites import Server, Site, hidden_fields, new_browser
 
 PATIENTS = 20_500 if os.environ.get("BENCH_LARGE") else 2_050
 REPEATS = 40
@@ -98,9 +100,20 @@ def _load(server: Server, plan: dict[str, Any], size: str) -> Iterator[Row]:
         served = sum(pool.map(visit, range(CLIENTS)))
     feature = f"Mixed pages to {CLIENTS} clients, no errors"
     yield Row(feature, "page", size, served / LOAD_SECONDS, "a second", at_least=100)
+    _send_photographs(server, plan)
     statuses = (Path(f"/proc/{pid}/status").read_text() for pid in server.workers())
     peak = max(int(re.findall(r"VmHWM:\s+(\d+)", status)[0]) for status in statuses)
-    yield Row("A worker's peak memory after all that", "page", size, peak / 1000, "MB", at_most=250)
+    feature = "A worker's peak memory, after all those and four photographs"
+    yield Row(feature, "page", size, peak / 1000, "MB", at_most=250)
+
+
+def _send_photographs(server: Server, plan: dict[str, Any]) -> None:
+    photo = photograph(blank_sheet("letters", 1), megapixels=12)
+    for path, _ in plan["pages"]["photographs:upload"][:4]:
+        browser = new_browser()
+        browser.cookies["sessionid"] = plan["session"]
+        fields = hidden_fields(browser.get(server.url + path))
+        assert "Check: " in browser.post(server.url + path, fields, files={"pictures": photo}).text
 
 
 def rows() -> Iterator[Row]:

@@ -1,6 +1,7 @@
 """A throw-away site for timing pages. Import Django's models only after calling `signed_in`."""
 
 import os
+import warnings
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ def signed_in() -> tuple["Client", "User"]:
     """A browser, and the clinician who is signed in on it. All benchmarks share the one site."""
     os.environ.pop("DATABASE_URL", None)  # never a real site's database
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
+    warnings.filterwarnings("ignore", "No directory at")  # only `serve` collects static files
     import django
     from django.core.management import call_command
     from django.test import Client
