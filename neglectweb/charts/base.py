@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from scoring import Curve
+
 INK, MUTED, GRID, PAPER = "#17262e", "#52636d", "#e3e9ec", "#ffffff"
 BLUE, BLUE_BAND = "#0b5c7a", "rgba(11, 92, 122, 0.14)"
 ORANGE, ORANGE_BAND = "#b4460e", "rgba(180, 70, 14, 0.14)"
@@ -39,6 +41,7 @@ def axis(title: str = "", **options: Any) -> Json:
         "zeroline": False,
         "fixedrange": True,  # so that a finger scrolls the page and does not zoom the chart
         "automargin": True,
+        "ticklabelstandoff": 6,
         **options,
     }
 
@@ -58,6 +61,7 @@ def figure(traces: Sequence[Json], **layout: Any) -> Json:
                 "x": 0,
                 "y": 1.02,
                 "yanchor": "bottom",
+                "traceorder": "normal",  # a filled band would reverse it
                 "itemclick": False,
                 "itemdoubleclick": False,
             },
@@ -80,18 +84,14 @@ def scatter(x: Sequence[Any], y: Sequence[Any], name: str = "", **options: Any) 
     }
 
 
-def band(
-    x: Sequence[float], low: Sequence[float], high: Sequence[float], name: str, colour: str
-) -> Json:
-    return scatter(
-        [*x, *reversed(x)],
-        [*high, *reversed(low)],
-        name,
-        mode="lines",
-        fill="toself",
-        fillcolor=colour,
-        line={"width": 0},
-    )
+def fitted(x: Sequence[float], curve: Curve, name: str, shade: str, **line: str) -> list[Json]:
+    """A curve in its 95% band. It is stored as a few points, which a spline joins."""
+    edge = {"mode": "lines", "line": {"shape": "spline", "width": 0}}
+    return [
+        scatter(x, curve.low, "", **edge),
+        scatter(x, curve.high, "", fill="tonexty", fillcolor=shade, **edge),
+        scatter(x, curve.rate, name, mode="lines", line={"shape": "spline", **line}),
+    ]
 
 
 def sides(shift: int = -4) -> list[Json]:

@@ -73,8 +73,8 @@ def marked_lines(responses: BisectionResponses, _: BisectionResult) -> Chart:
             traces,
             xaxis=axis(ticksuffix=" mm"),
             yaxis=axis(visible=False, range=[len(lines) - 0.4, -0.6]),
-            annotations=sides(shift=-24),
-            margin={"l": 8, "r": 8, "t": 8, "b": 48},
+            annotations=sides(shift=-28),
+            margin={"l": 8, "r": 8, "t": 8, "b": 52},
         ),
         ("Line", "Left end (mm)", "Right end (mm)", "Mark (mm)"),
         [
@@ -111,7 +111,7 @@ def against_controls(result: BisectionResult, controls: ControlComparison) -> Ch
     )
     traces, layout, titles = [], {}, []
     for i, (name, value, low, high, normal) in enumerate(measures):
-        n, top = str(i + 1) if i else "", 0.93 - i * 0.37
+        n, top = str(i + 1) if i else "", 0.92 - i * 0.38
         pair = (
             _healthy(normal.low, normal.high, 0, not i),
             _patient(value or 0, low, high, 0, not i),
@@ -120,7 +120,7 @@ def against_controls(result: BisectionResult, controls: ControlComparison) -> Ch
         shown = [v for v in (normal.low, normal.high, value, low, high) if v is not None]
         room = (normal.high - normal.low) / 3  # so that both ends of the healthy range show
         layout[f"xaxis{n}"] = axis(anchor=f"y{n}", range=[min(shown) - room, max(shown) + room])
-        layout[f"yaxis{n}"] = axis(visible=False, range=[-0.5, 0.5], domain=[top - 0.16, top])
+        layout[f"yaxis{n}"] = axis(visible=False, range=[-0.5, 0.5], domain=[top - 0.14, top])
         where = {"xref": "paper", "yref": "paper", "x": 0, "y": top, "yanchor": "bottom"}
         titles.append({"text": name, "showarrow": False, "xanchor": "left", **where})
     return Chart(
@@ -129,6 +129,7 @@ def against_controls(result: BisectionResult, controls: ControlComparison) -> Ch
         figure(traces, annotations=titles, **layout),
         ("Measure", "This patient", "Healthy range"),
         [(name, number(value), interval(n.low, n.high)) for name, value, _, _, n in measures],
+        height=360,
     )
 
 
@@ -150,7 +151,7 @@ def uncertainty(fit: BayesFit, *, normed: bool) -> Chart:
             xaxis=axis(ticksuffix=" mm", rangemode="tozero"),
             yaxis=axis(
                 tickvals=[0, 1],
-                ticktext=[f"{n} " for n, _ in ends],
+                ticktext=[name for name, _ in ends],
                 range=[1.6, -0.6],
                 showgrid=False,
             ),
@@ -167,7 +168,7 @@ def expected_length(responses: BisectionResponses, fit: BayesFit) -> Chart:
     mean, sd = fit.length_mean_mm.mean, math.sqrt(fit.length_var_mm2.mean)
     end = 1.1 * max(shown[-1], min(mean + 3 * sd, 2 * shown[-1]))
     # Points gather at the peak as well, since a rigid expectation is only a millimetre wide.
-    x = np.union1d(np.linspace(end / 60, end, 60), np.linspace(mean - 4 * sd, mean + 4 * sd, 41))
+    x = np.union1d(np.linspace(end / 60, end, 60), np.linspace(mean - 4 * sd, mean + 4 * sd, 81))
     x = x[(x > 0) & (x <= end)]
     log_density = (fit.alpha - 1) * np.log(x) - fit.beta * x
     density = np.exp(log_density - log_density.max())

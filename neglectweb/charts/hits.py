@@ -14,8 +14,8 @@ from neglectweb.charts.base import (
     Chart,
     Json,
     axis,
-    band,
     figure,
+    fitted,
     scatter,
     sides,
 )
@@ -33,10 +33,7 @@ def hit_rate(responses: HitResponses, result: HitsResult) -> Chart:
     across, strips = result.horizontal, _strips(responses)
     traces = []
     if curve := across.curve:
-        traces += [
-            band(curve.x, curve.low, curve.high, "", BLUE_BAND),
-            scatter(curve.x, curve.rate, "Fitted curve", mode="lines", line={"color": BLUE}),
-        ]
+        traces += fitted(curve.x, curve, "Fitted curve", BLUE_BAND, color=BLUE)
     traces.append(
         scatter(
             [x for x, _, _ in strips],
@@ -46,7 +43,8 @@ def hit_rate(responses: HitResponses, result: HitsResult) -> Chart:
             hovertext=[f"{found} of {targets} found" for _, found, targets in strips],
         )
     )
-    caption = "Dots are the share found in each strip; the shading is the curve's 95% band."
+    caption = "Dots are the share found in each strip"
+    caption += "; the shading is the curve's 95% band." if curve else "."
     centre = "Targets' mean" if across.lopsided else "Centre"
     traces.append(_upright(across.mpt, centre, MUTED, "dot"))
     if across.mph is not None:

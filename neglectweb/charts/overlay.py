@@ -2,16 +2,7 @@
 
 from collections.abc import Sequence
 
-from neglectweb.charts.base import (
-    BLUE,
-    BLUE_BAND,
-    ORANGE,
-    ORANGE_BAND,
-    Chart,
-    band,
-    scatter,
-    text,
-)
+from neglectweb.charts.base import BLUE, BLUE_BAND, ORANGE, ORANGE_BAND, Chart, fitted, text
 from neglectweb.charts.hits import rates_figure
 from scoring import Curve
 
@@ -22,12 +13,7 @@ def curves(names: Sequence[str], pair: Sequence[Curve]) -> Chart:
     styles = ((ORANGE, ORANGE_BAND, "dash"), (BLUE, BLUE_BAND, "solid"))
     across = [i / (len(pair[0].x) - 1) for i in range(len(pair[0].x))]
     for name, curve, (colour, shade, dash) in zip(names, pair, styles, strict=True):
-        traces += [
-            band(across, curve.low, curve.high, "", shade),
-            scatter(
-                across, curve.rate, text(name), mode="lines", line={"color": colour, "dash": dash}
-            ),
-        ]
+        traces += fitted(across, curve, text(name), shade, color=colour, dash=dash)
     return Chart(
         "Hit rate by position",
         "The fitted curves with their 95% bands. A curve that only rises or sinks as a whole is a "

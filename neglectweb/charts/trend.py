@@ -23,14 +23,15 @@ from neglectweb.findings.words import interval, number
 
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "star", "cross", "hexagon", "bowtie")
 COLOURS = (BLUE, ORANGE, "#5b3f94", "#1c6b45", INK)
-BANDS = ("rgba(11, 92, 122, 0.07)", "rgba(122, 86, 0, 0.08)")
-BAND_EDGE = {"width": 1, "color": "#9db2bc"}  # in black and white, the tints look alike
+BANDS = ("#eaf2f5", "#f6f1e6")
+BAND_EDGE = {"width": 1, "color": "#b4c4cc"}  # in black and white, the tints look alike
+GRID = "#d8e1e5"  # darker than usual, to show on the bands
 JOINING_LINE = {"color": "#9db2bc", "width": 1.5}
 CROWD = 40  # marks in a panel
-TITLE_ROOM = 26  # pixels above each panel
-TITLE = {"xref": "paper", "yanchor": "bottom", "font": {"color": INK}, "bgcolor": "#ffffff"}
-# On a narrow screen a ward's name runs on under the next one, which hides the rest of it.
-WARD = {"yanchor": "bottom", "bgcolor": "#ffffff", "borderpad": 3, "yshift": 1}
+TITLE_ROOM, MOST_TITLE_SHARE = 36, 0.24  # above each panel: in pixels, and of a low panel
+TITLE = {"xref": "paper", "yanchor": "bottom", "yshift": 2, "font": {"color": INK}}
+WARD_STRIP = {"yref": "paper", "ysizemode": "pixel", "yanchor": 1, "y1": 22, "line": {"width": 0}}
+WARD = {"yanchor": "middle", "xshift": 2, "yshift": 11, "borderpad": 1}
 BESIDE = {"xref": "paper", "xshift": 3, "align": "left"}
 UPRIGHT = {"textangle": -90, "yanchor": "middle", "font": {"size": 11, "color": MUTED}}
 
@@ -105,19 +106,22 @@ class _Drawing:
         for i, (ward, first, last) in enumerate(shown):
             first, last = max(first, self.start), min(last, self.end)
             style = {"fillcolor": BANDS[i % 2], "line": BAND_EDGE, "layer": "below"}
-            self.shapes.append(self._upright(first, last, "paper") | style)
+            # A piece for each panel leaves clear the gaps between them, where the titles are.
+            pieces = [self._upright(first, last, _inside(n)) | style for n in range(self.panels)]
+            self.shapes += [pieces[0] | WARD_STRIP, *pieces]
             letters = int(75 * (last - first) / (self.end - self.start))
             if letters > 3:
                 name = ward if len(ward) <= letters else f"{ward[: letters - 1]}…"
-                self.notes.append(_note(text(name), self.at(first), 1, "paper", **WARD))
+                # On a narrow screen a name runs on under the next, whose ground hides the rest.
+                note = _note(text(name), self.at(first), 1, "paper", bgcolor=BANDS[i % 2], **WARD)
+                self.notes.append(note)
 
     def add_panel(self, place: int, panel: Panel) -> None:
-        y = _y_axis(place)
-        inside = f"{y} domain"
-        top = 1 - (place + TITLE_ROOM / self.panel_height) / self.panels
+        y, inside = _y_axis(place), _inside(place)
+        top = 1 - (place + min(TITLE_ROOM / self.panel_height, MOST_TITLE_SHARE)) / self.panels
         domain = [1 - (place + 1) / self.panels, top]
-        self.axes[y.replace("y", "yaxis")] = axis(domain=domain, **_scale(panel))
-        self.notes.append(_note(f"<b>{panel.title}</b>", 0, 1, inside, xshift=4, yshift=3, **TITLE))
+        self.axes[y.replace("y", "yaxis")] = axis(domain=domain, gridcolor=GRID, **_scale(panel))
+        self.notes.append(_note(f"<b>{panel.title}</b>", 0, 1, inside, **TITLE))
         if panel.reach:
             # Each stands on its own side of the zero line, however low the panel is.
             self.notes.append(
@@ -170,8 +174,8 @@ class _Drawing:
             showgrid=False,
         )
         if self.onset is None:
-            along |= {"type": "date", "tickformat": "%-d %b\n%Y", "nticks": 8}
-        if self.end - self.start < timedelta(days=8):
+            along |= {"type": "date", "tickformat": "%-d %b\n%Y"}
+        if self.end - self.start < timedelta(days=5):
             along["dtick"] = 1 if self.onset else 86_400_000  # a tick a day, and not every hour
         drawn = figure(self.traces, xaxis=along, shapes=self.shapes, annotations=self.notes)
         drawn["layout"] |= self.axes
@@ -182,6 +186,10 @@ class _Drawing:
 
 def _y_axis(place: int) -> str:
     return f"y{place + 1}" if place else "y"
+
+
+def _inside(place: int) -> str:
+    return f"{_y_axis(place)} domain"
 
 
 def _day(mark: Mark) -> str:
@@ -195,7 +203,7 @@ def _scale(panel: Panel) -> Json:
     values = [
         v for mark in panel.marks for v in (mark.value, mark.low, mark.high) if v is not None
     ] or [0]
-    mostly_right = -min(values) > max(values)
+    mostly_right = -min(values) > max(*values, 0.2 * panel.reach)  # noise does not turn the axis
     below, above = (1, 0.3) if mostly_right else (0.3, 1)
     margin = 0.1 * panel.reach
     ends = [
@@ -238,7 +246,7 @@ def _note(words: str, x: float | str, y: float, yref: str, **options: object) ->
     return {
         "text": words,
         "showarrow": False,
-        "font": {"size": 12, "color": MUTED},
+        "font": {"color": MUTED},
         **place,
         **options,
     }

@@ -90,7 +90,7 @@ class Record:
         if height:
             scored = [panel for panel in ordered if any(m.value is not None for m in panel.marks)]
             ordered = sorted(scored, key=lambda panel: panel.marks[-1].time, reverse=True)[:2]
-        each = height // len(ordered) if height else 200
+        each = height // len(ordered) if height else 210
         return self._chart("Severity over time", caption, ordered, since_onset, each)
 
     def _panels(self, task: Task) -> list[Panel]:
@@ -121,7 +121,7 @@ class Record:
             if marks := [mark for mark in marks if mark.value is not None]:
                 panels.append(Panel(title, marks))
         caption = "From tests done on a screen. An orderly search has a high R and few crossings."
-        return self._chart("Search over time", caption, panels, since_onset, 110)
+        return self._chart("Search over time", caption, panels, since_onset, 120)
 
     def _chart(
         self, title: str, caption: str, panels: list[Panel], since_onset: bool, height: int

@@ -22,7 +22,7 @@ from neglectweb.trends.models import Comment
 from neglectweb.trends.record import Record
 
 IN_FULL = 2  # tasks, the most recently done first; any others get one line each
-TREND_HEIGHT = 220
+TREND_HEIGHT = 270
 VERSION = version("neglectweb")
 
 
