@@ -55,6 +55,7 @@ def describe(result: BisectionResult) -> Finding:
         lean = "at the middle"
     sentence = f"Over {count(result.trials, 'line')}, the marks lay on average {lean}."
     if result.ewb is None:
+        sentence += " Left neglect would push them to the right, and right neglect to the left."
         return Finding(f"Marks {lean}", "none", sentence, cautions)
     if result.controls is None:
         sentence += (

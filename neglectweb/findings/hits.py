@@ -46,7 +46,7 @@ def describe(result: HitsResult) -> Finding:
     # Omissions that gather at the top or the bottom are no sign of poor attention in general.
     codes = [code for code in axis.cautions if not (half and code == "low_hit_rate")]
     cautions = (*(CAUTIONS[code] for code in codes), *_gap_notes(result), *_vertical_notes(result))
-    sentence = _counts(result)
+    sentence, gaps = _counts(result), _even_gaps(result)
     if neglected := side(axis):
         # Missing a share s of the sheet, and nothing else, gives a severity of s / 2.
         share = 2 * abs(axis.severity or 0)
@@ -56,10 +56,11 @@ def describe(result: HitsResult) -> Finding:
                 f" The bias is about as great as missing the {neglected}most "
                 f"{int(100 * share + 1e-9)}% of the {'targets' if axis.lopsided else 'sheet'}."
             )
-        sentence += f" The evidence is {evidence(axis.p or 0)} ({p_value(axis.p)})."
+        sentence += f" The evidence is {evidence(axis.p or 0)} ({p_value(axis.p)}).{gaps}"
         return Finding(f"{grade(share)} {neglected} neglect", "neglect", sentence, cautions)
     if axis.p is not None:
         sentence += f" Chance alone could give this much lean to one side ({p_value(axis.p)})."
+    sentence += gaps
     if within:
         return Finding(f"{within.title()} neglect within objects", "neglect", sentence, cautions)
     if half:
@@ -85,15 +86,29 @@ def _counts(result: HitsResult) -> str:
     )
 
 
-def _gap_notes(result: HitsResult) -> list[str]:
+def _overlooked(result: HitsResult) -> str:
     left, right = result.left_gaps_overlooked, result.right_gaps_overlooked
-    overlooked = f"Overlooked {count(left, 'gap')} on the left of figures and {right} on the right"
+    return f"Overlooked {count(left, 'gap')} on the left of figures and {right} on the right"
+
+
+def _even_gaps(result: HitsResult) -> str:
+    """A gap sheet is given to ask about neglect within objects, so it says so when none shows."""
+    if result.allocentric_a is None or side_within_objects(result):
+        return ""
+    if not result.left_gaps_overlooked + result.right_gaps_overlooked:
+        return " No broken figure was taken for whole, so no neglect within objects is shown."
+    p = p_value(result.allocentric_p)
+    return f" {_overlooked(result)}, which does not show neglect within objects ({p})."
+
+
+def _gap_notes(result: HitsResult) -> list[str]:
+    overlooked = _overlooked(result)
     if within := side_within_objects(result):
         return [
             f"{overlooked}: {within} neglect within objects "
             f"(index {number(result.allocentric_a)}, {p_value(result.allocentric_p)})."
         ]
-    if result.allocentric_a is None and left + right:
+    if result.allocentric_a is None and result.left_gaps_overlooked + result.right_gaps_overlooked:
         return [
             f"{overlooked}. Neglect within objects is not ruled out: its index needs both a whole "
             "and a broken figure to be marked correctly."

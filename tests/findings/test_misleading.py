@@ -60,6 +60,20 @@ def test_a_vertical_finding_says_when_it_rests_on_one_omission():
     assert "only one or two" in str(said(replace(row(*(i != 30 for i in range(60))), y=y)))
 
 
+def test_centred_lines_say_which_neglect_their_error_points_to():
+    assert "Left neglect would push them to the right" in said(centred(30)).sentence
+
+
+def test_a_gap_sheet_says_when_it_shows_no_neglect_within_objects():
+    sheet = overlooks_gaps_on("left")
+    seen = tuple(replace(gap, marked_whole=False, marked_broken=True) for gap in sheet.gaps)
+    assert "No broken figure was taken for whole" in said(replace(sheet, gaps=seen)).sentence
+    one = said(replace(sheet, gaps=(sheet.gaps[0], *seen[1:])))
+    assert "1 gap on the left of figures and 0 on the right, which does not show" in one.sentence
+    assert "not show" not in str(said(sheet))
+    assert "objects" not in str(said(clinic.hits(0)))
+
+
 def test_overlooked_gaps_are_not_clear_when_the_index_is_undefined():
     sheet = overlooks_gaps_on("left")
     only_wholes = tuple(replace(gap, marked_broken=False) for gap in sheet.gaps)
