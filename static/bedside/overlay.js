@@ -16,8 +16,8 @@ export class Overlay {
     [this.shade, this.edge] = ["shade", "edge"].map((name) => draw(view.svg, "path", { class: name }));
     const figures = layer();
     this.figures = items.map((item) => draw(figures, "use", this.#at(item)));
-    this.extras = layer();
     this.cursor = draw(view.svg, "circle", { class: "cursor", r: 1.55 });
+    this.extras = layer(); // on top, or the cursor would hide the "?" of a figure in doubt
   }
 
   #at({ x, y }) {

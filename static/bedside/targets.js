@@ -96,7 +96,7 @@ function prompt() {
   if (takesRegion()) return `Tap or draw the line. Everything to its ${tool} was ${as}.`;
   if (marks.open.length === items.length) return "Hold the paper this way up, then choose how to start.";
   const listed = alarms ? ` △ ${alarms} false alarm${alarms > 1 ? "s" : ""}.` : "";
-  return (hasGaps ? `Tap each figure that was ${as}.` : "Tap a target to change it.") + listed;
+  return (hasGaps ? `Tap a figure to change it to “${as}”.` : "Tap a target to change it.") + listed;
 }
 
 function show() {

@@ -30,7 +30,13 @@ export function watch(show) {
       else input.select();
     });
   }
-  form.addEventListener("restored", () => inputs.forEach(check));
+  const firstEmpty = () => inputs.find((input) => !input.value);
+  form.addEventListener("restored", () => {
+    inputs.forEach(check);
+    // The focus was on the first field, where the next value typed would spoil a restored one.
+    document.activeElement.blur();
+    firstEmpty()?.focus({ preventScroll: true });
+  });
   inputs.forEach(check);
-  if (!document.querySelector(".errors")) inputs.find((input) => !input.value)?.focus();
+  if (!document.querySelector(".errors")) firstEmpty()?.focus();
 }

@@ -47,9 +47,12 @@ def test_a_neglected_third_and_three_strays_take_nine_gestures(page, patient):
         *(lambda i=i: tap(page, layout, layout.items[i]) for i in strays),
         button(page, "Save").tap,
     ]
-    for gesture in gestures[:-1]:
+    for gesture in gestures[:2]:
         gesture()
-        page.wait_for_load_state()
+    # The buttons show before their script has come, and the prompt only after it.
+    expect(page.locator("#prompt")).to_contain_text("choose how to start")
+    for gesture in gestures[2:-1]:
+        gesture()
     score_says(page, "Found 37 of 60")
     live = page.locator("#score .headline").inner_text()
     check_accessible(page)
@@ -162,6 +165,16 @@ def test_32_readings_need_no_pointer(page, patient):
 
     marks = [line.left + reading for line, reading in zip(lines, readings, strict=True)]
     assert saved(page).responses.mark == (*marks[:6], None, *marks[7:])
+
+
+def test_on_a_phone_skip_stays_in_sight_and_a_restored_entry_carries_on(page, patient):
+    page.set_viewport_size(PHONE)
+    page.goto(entry_url(patient, ready_made("bisection")))
+    page.keyboard.type("40\n" * 25)
+    expect(button(page, "Skip line 26")).to_be_in_viewport(ratio=0.99)
+    score_says(page, "Over 25 lines")
+    page.reload()
+    expect(page.get_by_label("Line 26", exact=True)).to_be_focused()
 
 
 def test_readings_in_centimetres_are_stopped_with_the_reason_in_sight(page, patient):
