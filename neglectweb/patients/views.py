@@ -70,7 +70,9 @@ def take_over(request: Request) -> HttpResponse:
     form = TakeOverForm(request.user, posted(request))
     if form.is_valid():
         with showing_refusals(form):
-            return redirect(identity.take_over(request.user, **form.cleaned_data))
+            patient = identity.take_over(request.user, **form.cleaned_data)
+            messages.success(request, "The patient is now on your ward.")
+            return redirect(patient)
     lead = (
         "For a patient who has come from another ward without a transfer. Your ward will see "
         "their whole record, and this is audited."
@@ -142,5 +144,6 @@ def merge(request: Request, patient_id: UUID) -> HttpResponse:
         "lead": "The duplicate's tests and stays move to this record. This cannot be undone.",
         "question": f"Is this the same person as {patient}?",
         "confirm": "Yes, merge the records",
+        "same_person": True,
     }
     return render(request, "patients/other.html", context | {"form": form, "patient": patient})

@@ -63,7 +63,10 @@ class PeriodForm(ExportForm):
     def __init__(self, user: User, *args: Any) -> None:
         super().__init__(*args)
         self.fields["ward"] = forms.ModelChoiceField(
-            user.wards.all(), label="Tested on", required=False, empty_label="Any ward"
+            user.wards.all(),
+            label="Ward at the time of the test",
+            required=False,
+            empty_label="Any ward",
         )
 
     def clean(self) -> None:

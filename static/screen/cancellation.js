@@ -18,7 +18,9 @@ export function cancellation(plan, svg) {
       height: 2 * plan.crop,
       viewBox: [x - plan.crop, y - plan.crop, 2 * plan.crop, 2 * plan.crop],
     });
-    draw(frame, "image", picture);
+    // Cut round, since a neighbour on the sheet may reach into a corner.
+    const round = `circle(${1.1 * plan.crop}px at ${x}px ${y}px)`;
+    draw(frame, "image", picture).style.clipPath = round;
   }
 
   function cross({ x, y }) {

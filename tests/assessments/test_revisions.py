@@ -104,6 +104,16 @@ def test_striking_out_and_reinstating(signed_in, clinician, patient):
     assert counted_tests([patient]).get().current.verdict == "left_neglect"
 
 
+def test_another_date_of_birth_is_a_warning_for_a_merge_and_not_for_a_move(
+    signed_in, clinician, patient
+):
+    test = clinic.make_test(clinician, patient)
+    other = clinic.make_patient(clinician, birth_date=patient.birth_date.replace(year=1940))
+    data = {"record_number": other.record_number, "reason": "Mixed up"}
+    assert "birth differ" in signed_in.post(f"/patients/{patient.id}/merge/", data).text
+    assert "birth differ" not in signed_in.post(f"/tests/{test.id}/move/", data).text
+
+
 def test_moved_tests_stay_together_and_leave_a_trace(signed_in, clinician, patient):
     first = clinic.make_test(clinician, patient)
     second = clinic.make_test(clinician, patient, clinic.bisection(), session=first.session)

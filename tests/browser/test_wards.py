@@ -62,6 +62,7 @@ def test_three_wards_six_sessions_and_a_transfer_entered_late(open_browser, clin
     outreach.get_by_label("Reason").fill("Seen at home")
     press(outreach, "Take over")
     expect(outreach.locator(".banner")).to_contain_text("Outreach")
+    expect(outreach.locator(".notice")).to_contain_text("now on your ward")
     clinic.make_test(users[2], patient, clinic.hits(6), ago=1)
     outreach.goto("/")
     expect(outreach.locator(".board tbody")).to_contain_text("Worsened")
@@ -99,11 +100,15 @@ def test_the_pages_of_a_ward_are_accessible_and_the_board_narrows(open_browser, 
         charts_drawn(page)
         check_accessible(page)
         if name:
-            height = 1180 if name == "trend" else 860
+            chart = page.locator(".chart").first.bounding_box()
+            height = chart["y"] + chart["height"] + 12
             picture_for_docs(
                 page, name, full_page=True, clip={"x": 0, "y": 0, "width": 1180, "height": height}
             )
     page.set_viewport_size(PHONE)
+    page.goto(test)
+    page.get_by_text("Actions", exact=True).tap()
+    expect(page.locator(".menu[open] > div")).to_be_in_viewport(ratio=1)
     forms = [home + name for name in ("edit/", "stays/", "merge/", "not-testable/")]
     forms += [f"{test}move/", f"{test}strike-out/", f"/sessions/{session.id}/correct/"]
     summary = f"/wards/{Ward.objects.first().id}/summary/"

@@ -74,6 +74,7 @@ def test_no_vertical_verdict_until_the_direction_is_confirmed(signed_in, upload,
     )
     page = signed_in.post(url, {"save": ""})
     assert page.context["form"].errors == {"y_up": ["Choose one."]}
+    assert "grow? Choose one." in page.text
     assert "upper neglect" not in page.text
     signed_in.post(url, {"save": "", "y_up": "up"})
     assert Test.objects.get().current.result.vertical.verdict == "lower_neglect"

@@ -1,9 +1,10 @@
 """Courses that a plain reading of the last two scores would get wrong."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.utils import timezone
 
+from neglectweb.charts.trend import Mark, Panel, trend
 from neglectweb.patients import stays
 from neglectweb.trends import board
 from neglectweb.trends.record import Record
@@ -106,6 +107,13 @@ def test_the_sessions_first_compared_have_a_task_in_common(signed_in, clinician)
     assert page.context["tasks"][0]["change"].headline == "Improved"
 
 
+def test_the_summary_speaks_of_no_patients_with_neglect_when_there_are_none(
+    signed_in, clinician, ward
+):
+    clinic.make_test(clinician, clinic.make_patient(clinician, admitted=3), hits(0))
+    assert "showed neglect at first" in signed_in.get(f"/wards/{ward.id}/summary/").text
+
+
 def test_there_is_no_trend_without_a_score(clinician):
     assert Record(tested(clinician, (3, "Drowsy"), (1, 12))).trend() is None
 
@@ -119,6 +127,24 @@ def test_the_trends_labels_keep_to_their_side_of_zero_and_off_each_other(clinici
         ("y", 0, "top"),
     ]
     assert [words for words in notes if "testable" in words] == ["Not testable<br>Declined"]
+
+
+def test_ward_bands_leave_the_gaps_between_panels_clear_for_the_titles(clinician, patient):
+    for responses in (clinic.hits(6), clinic.bisection(0.4)):
+        clinic.make_test(clinician, patient, responses)
+    layout = Record(patient).trend().figure["layout"]
+    strip, *pieces = layout["shapes"]
+    assert (strip["yanchor"], strip["y0"]) == (1, 0)  # above the top panel
+    assert [piece["yref"] for piece in pieces] == ["y domain", "y2 domain"]
+    assert layout["yaxis2"]["domain"][1] < layout["yaxis"]["domain"][0]
+
+
+def test_noise_to_the_right_does_not_turn_the_axis_to_right_neglect():
+    def axis_for(value):
+        mark = Mark(datetime.fromisoformat("2026-08-06"), "Gaps", "/", "", value)
+        return trend("", "", [Panel("", [mark], 0.8)], []).figure["layout"]["yaxis"]["range"]
+
+    assert axis_for(-0.05) == axis_for(0.05) != axis_for(-0.5)
 
 
 def test_two_comments_cannot_cross_unseen(signed_in, patient):

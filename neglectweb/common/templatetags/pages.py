@@ -1,5 +1,6 @@
 """Tags and filters that every template has."""
 
+import re
 from collections.abc import Iterable
 from datetime import date, datetime
 from html import escape
@@ -27,6 +28,12 @@ def day(value: date | datetime | None) -> str:
 def moment(value: datetime | None) -> str:
     """6 August 2026, 14:05"""
     return f"{day(value)}, {timezone.localtime(value):%H:%M}" if value else ""
+
+
+@register.filter
+def unbroken(words: str) -> str:
+    """Keeps "p < 0.001" and "30 mm" each on one line."""
+    return re.sub(r"\bp [<=] |\d mm\b", lambda found: found[0].replace(" ", "\xa0"), words)
 
 
 @register.simple_tag
