@@ -1,6 +1,7 @@
 """What a patient did in one test. Every way of entering a test ends in one of these records."""
 
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import ClassVar, Literal
 
 import scoring
@@ -63,7 +64,7 @@ class HitResponses:
         return replace(
             result,
             allocentric_a=scoring.allocentric_a(**counts),
-            allocentric_p=scoring.allocentric_p(**counts),
+            allocentric_p=self._allocentric_p(counts),
             left_gaps_overlooked=counts["left_as_whole"],
             right_gaps_overlooked=counts["right_as_whole"],
             search=self._search(),
@@ -79,6 +80,21 @@ class HitResponses:
             "left_as_broken": sum(gap.marked_broken for gap in left),
             "right_as_broken": sum(gap.marked_broken for gap in right),
         }
+
+    def _allocentric_p(self, counts: dict[str, int]) -> float | None:
+        overlooked = [gap.x for gap in self.gaps if gap.marked_whole]
+        if not overlooked or any(gap.marked_broken for gap in self.gaps):
+            return scoring.allocentric_p(**counts)
+        # Beyond the outermost marks, an unmarked figure may simply not have been seen.
+        marked = [*overlooked, *compress(self.x, self.hit)]
+        first, last = min(marked), max(marked)
+        seen = [gap.side for gap in self.gaps if first <= gap.x <= last]
+        return scoring.whole_only_p(
+            counts["left_as_whole"],
+            seen.count("left"),
+            counts["right_as_whole"],
+            seen.count("right"),
+        )
 
     def _search(self) -> scoring.Search | None:
         if self.taps is None or self.y is None or self.tap_radius is None:

@@ -1,6 +1,6 @@
 """Scores for tests of spatial neglect. Needs numpy and scipy only."""
 
-from scoring.allocentric import allocentric_a, allocentric_p
+from scoring.allocentric import allocentric_a, allocentric_p, whole_only_p
 from scoring.bayes import BayesFit, Posterior
 from scoring.bisection import BisectionResult, score_bisection
 from scoring.cautions import Caution
@@ -41,4 +41,5 @@ __all__ = [
     "score_hits",
     "score_search",
     "target_spacing",
+    "whole_only_p",
 ]

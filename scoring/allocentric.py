@@ -42,3 +42,17 @@ def allocentric_p(**counts: int) -> float | None:
     )
     worse, better = (left, right) if index > 0 else (right, left)
     return min(2 * fisher_fewer(*worse, *better), 1.0) if index else 1.0
+
+
+def whole_only_p(left_as_whole: int, left_seen: int, right_as_whole: int, right_seen: int) -> float:
+    """The same question where only whole figures were to be marked, which leaves no index.
+
+    `left_seen` counts the figures with a gap on the left in the part of the sheet that was
+    searched. It is twice Fisher's tail on the side where more gaps were overlooked.
+    """
+    if not (0 <= left_as_whole <= left_seen and 0 <= right_as_whole <= right_seen):
+        raise ScoringError("The figures taken for whole must be among those seen.")
+    if left_as_whole == right_as_whole:
+        return 1.0
+    fewer, more = sorted([(left_as_whole, left_seen), (right_as_whole, right_seen)])
+    return min(2 * fisher_fewer(*fewer, *more), 1.0)

@@ -35,9 +35,10 @@ def side(axis: Axis) -> str:
 
 
 def side_within_objects(result: HitsResult) -> str:
-    if not result.allocentric_a or (result.allocentric_p or 0) > result.alpha:
+    if result.allocentric_p is None or result.allocentric_p > result.alpha:
         return ""
-    return "left" if result.allocentric_a > 0 else "right"
+    lean = result.allocentric_a or result.left_gaps_overlooked - result.right_gaps_overlooked
+    return "left" if lean > 0 else "right"
 
 
 def describe(result: HitsResult) -> Finding:
@@ -104,9 +105,10 @@ def _even_gaps(result: HitsResult) -> str:
 def _gap_notes(result: HitsResult) -> list[str]:
     overlooked = _overlooked(result)
     if within := side_within_objects(result):
+        index = f"index {number(result.allocentric_a)}, " if result.allocentric_a else ""
         return [
             f"{overlooked}: {within} neglect within objects "
-            f"(index {number(result.allocentric_a)}, {p_value(result.allocentric_p)})."
+            f"({index}{p_value(result.allocentric_p)})."
         ]
     if result.allocentric_a is None and result.left_gaps_overlooked + result.right_gaps_overlooked:
         return [

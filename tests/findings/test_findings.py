@@ -117,3 +117,20 @@ def test_every_code_from_scoring_has_words():
 def test_change_in_words(before, after, words):
     earlier, later = before.score(), after.score()
     assert words in str(change.describe(scoring.compare(earlier, later), earlier, later))
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+def test_neglect_within_objects_shows_where_only_whole_figures_were_to_be_marked(side):
+    gaps = tuple(replace(gap, marked_broken=False) for gap in overlooks_gaps_on(side).gaps)
+    result = replace(clinic.hits(0), gaps=gaps).score()
+    assert result.allocentric_a is None
+    assert hits.describe(result).headline == f"{side.title()} neglect within objects"
+
+
+def test_gaps_in_the_neglected_part_of_the_sheet_do_not_pass_for_noticed():
+    """Every figure that this patient reached was ringed, and most right gaps lay out of reach."""
+    neglect = clinic.hits(6)
+    edge = min(x for x, hit in zip(neglect.x, neglect.hit, strict=True) if hit)
+    places = [("left", edge + 1)] * 15 + [("right", edge + 1)] * 3 + [("right", edge - 1)] * 12
+    gaps = tuple(GapFigure(x, 9, side, x > edge, False) for side, x in places)
+    assert replace(neglect, gaps=gaps).score().allocentric_p == 1

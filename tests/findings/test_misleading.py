@@ -74,12 +74,12 @@ def test_a_gap_sheet_says_when_it_shows_no_neglect_within_objects():
     assert "objects" not in str(said(clinic.hits(0)))
 
 
-def test_overlooked_gaps_are_not_clear_when_the_index_is_undefined():
+def test_a_few_overlooked_gaps_are_not_clear_when_the_index_is_undefined():
     sheet = overlooks_gaps_on("left")
-    only_wholes = tuple(replace(gap, marked_broken=False) for gap in sheet.gaps)
+    only_wholes = tuple(replace(gap, marked_broken=False) for gap in sheet.gaps[:6])
     finding = said(replace(sheet, gaps=only_wholes))
     assert finding.tone == "none"
-    assert "Overlooked 20 gaps on the left of figures and 0 on the right" in str(finding)
+    assert "Overlooked 3 gaps on the left of figures and 0 on the right" in str(finding)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import re
 import pytest
 from scipy.stats import fisher_exact
 
-from scoring import ScoringError, allocentric_a, allocentric_p
+from scoring import ScoringError, allocentric_a, allocentric_p, whole_only_p
 
 NAMES = ("whole_correct", "left_as_whole", "right_as_whole", "left_as_broken", "right_as_broken")
 
@@ -33,6 +33,14 @@ def test_p_is_fishers_and_the_same_for_either_side():
     expected = 2 * fisher_exact([[9, 11], [2, 18]], alternative="greater").pvalue
     assert allocentric_p(**counts(20, 9, 2, 11, 18)) == pytest.approx(expected)
     assert allocentric_p(**counts(20, 2, 9, 18, 11)) == pytest.approx(expected)
+
+
+def test_with_whole_figures_alone_p_is_fishers_and_never_contradicts_the_counts():
+    expected = 2 * fisher_exact([[9, 16], [1, 19]], alternative="greater").pvalue
+    assert whole_only_p(9, 25, 1, 20) == whole_only_p(1, 20, 9, 25) == pytest.approx(expected)
+    assert whole_only_p(5, 40, 4, 4) == whole_only_p(4, 40, 4, 4) == 1
+    with pytest.raises(ScoringError, match="among those seen"):
+        whole_only_p(5, 4, 0, 4)
 
 
 def test_figures_that_were_never_reached_do_not_sway_p():
