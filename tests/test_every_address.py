@@ -43,6 +43,7 @@ WHO_MAY = {
         account change_password mfa_activate_totp remove_second_factor
         patients: search
         assessments: result revision
+        photographs: kept
         trends: home board summary patient compare report session
         sheets: library sheet picture thumbnail pdf
     """,
@@ -145,10 +146,15 @@ class Hospital:
             revision.save(force_insert=True)
             return test
 
+        def pictured():
+            file = StoredFile(media_type="image/jpeg", data=NAME.encode())
+            return clinic.make_test(self.author, patient, source=file)
+
+        tests = {"transfer:original": imported, "photographs:kept": pictured}
         make = {
             "patient_id": lambda: patient.id,
             "session_id": lambda: self.test.session_id,
-            "test_id": lambda: (imported() if page == "transfer:original" else self.test).id,
+            "test_id": lambda: (tests[page]() if page in tests else self.test).id,
             "number": lambda: 1,
             "sheet_id": lambda: (self.lines if page == "sheets:pdf" else self.sheet).id,
             "ward_id": lambda: self.ward.id,

@@ -146,6 +146,12 @@ class Revision(models.Model):
     def kind(self) -> Kind:
         return KINDS[Task(self.task).kind]
 
+    @property
+    def photographed(self) -> bool:
+        """Otherwise its source, if any, is an imported file, which may hold other patients."""
+        pictures = StoredFile.objects.filter(media_type__in=("image/jpeg", "application/pdf"))
+        return bool(self.source_id and pictures.filter(pk=self.source_id).exists())
+
     @cached_property
     def responses(self) -> Responses | None:
         text = self.responses_json

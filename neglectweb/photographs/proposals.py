@@ -1,6 +1,7 @@
 """Turning the marks that were found into what the entry page proposes."""
 
 from dataclasses import dataclass
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from neglectweb.findings.words import count
@@ -67,10 +68,15 @@ class Protocol:
     @property
     def notes(self) -> list[str]:
         return [
-            f"{label} page{'s' * (len(pages) > 1)}: {', '.join(map(str, pages))}."
+            f"{label} page{'s' * (len(pages) > 1)}: {_runs(pages)}."
             for label, pages in (("Missing", self.missing), ("Repeated", self.repeated))
             if pages
         ]
+
+
+def _runs(pages: list[int]) -> str:
+    runs = (list(run) for _, run in groupby(pages, lambda page: page - pages.index(page)))
+    return ", ".join(f"{run[0]}–{run[-1]}" if run[1:] else str(run[0]) for run in runs)
 
 
 def collate(lines: int, pages: list[tuple[int, list[float]]]) -> Protocol:

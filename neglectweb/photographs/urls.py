@@ -11,4 +11,5 @@ urlpatterns = [
     path(f"{_one}sheet/", views.which, name="which"),
     path(f"{_one}pages/", views.pages, name="pages"),
     path(f"{_one}pages/<int:page_id>.jpg", views.picture, name="picture"),
+    path("tests/<uuid:test_id>/photograph/", views.kept, name="kept"),
 ]

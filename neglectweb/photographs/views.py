@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 from uuid import UUID
 
 import msgspec
+from csp.decorators import csp_exempt
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
@@ -14,7 +15,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from neglectweb.accounts.rights import Request, Right, needs
-from neglectweb.assessments.access import session_to_join
+from neglectweb.assessments.access import open_test, session_to_join
 from neglectweb.assessments.models import Test
 from neglectweb.bedside.proposals import Proposal
 from neglectweb.bedside.views import entry_page
@@ -147,6 +148,16 @@ def picture(request: Request, patient_id: UUID, photograph_id: UUID, page_id: in
     photograph = get_object_or_404(waiting(request.user, patient), pk=photograph_id)
     page = get_object_or_404(photograph.pages, pk=page_id)
     return HttpResponse(bytes(page.straightened or page.picture), "image/jpeg")
+
+
+@needs(Right.READ)
+@csp_exempt()  # type: ignore[arg-type]
+def kept(request: Request, test_id: UUID) -> HttpResponse:
+    """Exempt from the content policy for the PDF viewer's sake: the site itself wrote this file."""
+    revision = open_test(request.user, test_id, "Viewed the photograph of a test").current
+    if not (revision.photographed and (source := revision.source)):
+        raise Http404
+    return HttpResponse(bytes(source.data), source.media_type)
 
 
 def _next_step(request: Request, photograph: Photograph) -> HttpResponse:

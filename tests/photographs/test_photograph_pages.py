@@ -17,6 +17,7 @@ from neglectweb.photographs import apart
 from neglectweb.photographs.models import Page, Photograph
 from neglectweb.printing.forms import Form
 from neglectweb.sheets.models import Sheet, encode_layout
+from neglectweb.transfer.uploads import ORIGINAL
 from tests import clinic
 from tests.scans.pictured import blank_sheet, left_neglect, line_page, marked, scanned
 
@@ -62,7 +63,9 @@ def test_a_units_sheet_is_asked_for_and_nothing_is_a_result_until_it_is_confirme
     assert saved.url == again.url == test.get_absolute_url()
     assert (test.session, test.current.sheet) == (earlier.session, sheet)
     assert test.current.responses.hit == tuple(left_neglect(blank))
-    kept = bytes(test.current.source.data)
+    address = reverse("photographs:kept", args=[test.id])
+    assert address in signed_in.get(saved.url).text
+    kept = signed_in.get(address).content
     assert Image.open(io.BytesIO(kept)).size == (2376, 1680)
     assert b"Cameraworks" not in kept
     assert not Page.objects.exists()
@@ -125,6 +128,12 @@ def test_a_waiting_picture_is_its_senders_alone_and_expires(signed_in, clinician
     Photograph.objects.update(created=timezone.now() - timedelta(hours=13))
     signed_in.logout()
     assert not Page.objects.exists()
+
+
+def test_an_imported_file_is_not_shown_as_a_photograph(signed_in, clinician, patient):
+    file = StoredFile(name="ward.csv", media_type=ORIGINAL, data=b"other patients")
+    test = clinic.make_test(clinician, patient, source=file)
+    assert signed_in.get(reverse("photographs:kept", args=[test.id])).status_code == 404
 
 
 def test_a_reading_that_stalls_is_ended_and_the_next_one_works(monkeypatch):

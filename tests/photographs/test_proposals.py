@@ -36,6 +36,7 @@ def test_pages_are_collated_and_every_line_without_a_reading_has_a_reason():
     protocol = collate(6, pages)
     assert protocol.readings == {0: 40.2}
     assert protocol.notes == ["Missing pages: 4, 6.", "Repeated pages: 1, 5."]
+    assert collate(32, pages).notes[0] == "Missing pages: 4, 6–32."
     assert protocol.problems == {
         1: "No mark was found",
         2: "No single clear mark: ink at 20 and 50 mm",
