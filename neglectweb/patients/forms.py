@@ -71,6 +71,13 @@ class MoveForm(forms.Form):
     ward = _ward("To ward")
     time = NowOrEarlierField("When")
 
+    def __init__(self, patient: Patient, data: Any) -> None:
+        super().__init__(data)
+        # Only when first shown: after a second tap, the write says where the patient now is.
+        if (stay := patient.current_stay) and not self.is_bound:
+            field: Any = self.fields["ward"]
+            field.queryset = field.queryset.exclude(pk=stay.ward_id)
+
 
 class DischargeForm(forms.Form):
     time = NowOrEarlierField("When")

@@ -99,7 +99,8 @@ def edit(request: Request, patient_id: UUID) -> HttpResponse:
 @needs(Right.WRITE)
 def move(request: Request, patient_id: UUID, step: str) -> HttpResponse:
     patient = open_patient(request.user, patient_id, f"Opened the form to {step}")
-    form: Form = (DischargeForm if step == "discharge" else MoveForm)(posted(request))
+    sent = posted(request)
+    form: Form = DischargeForm(sent) if step == "discharge" else MoveForm(patient, sent)
     if form.is_valid():
         with showing_refusals(form):
             getattr(stays, step)(request.user, patient.id, **form.cleaned_data)

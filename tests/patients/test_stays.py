@@ -95,3 +95,9 @@ def test_a_move_in_the_hour_that_the_clocks_repeat_does_not_block_a_correction(
     data |= {"ward_1": "discharged", "time_1": "2025-11-02T10:00"}
     assert signed_in.post(f"/patients/{patient.id}/stays/", data).status_code == 302
     assert patient.stays.get().start == start
+
+
+def test_a_transfer_offers_only_other_wards(signed_in, patient):
+    other = clinic.make_ward("Rehabilitation")
+    page = signed_in.get(f"/patients/{patient.id}/transfer/")
+    assert list(page.context["form"].fields["ward"].queryset) == [other]
