@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import signal
 import sys
 import tempfile
 
@@ -21,6 +22,9 @@ def main() -> int:
     name, *arguments = sys.argv[1:] or ["help"]
     if name == "help" and arguments:
         name, arguments = arguments[0], ["--help"]
+    prints_rows = name in ("score", "read-scan") and sys.stdout is sys.__stdout__
+    if prints_rows and hasattr(signal, "SIGPIPE"):
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # end quietly when piped into `head`
     if name in COMMANDS:
         command = importlib.import_module(f"neglectweb.commands.{name.replace('-', '_')}")
         return command.main(arguments)

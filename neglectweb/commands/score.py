@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import signal
 import sys
 import textwrap
 from dataclasses import asdict
@@ -22,8 +21,6 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--json", action="store_true", help="one JSON object a line for each test")
     command_line.add_arguments(parser)
     given = parser.parse_intermixed_args(arguments)
-    if hasattr(signal, "SIGPIPE") and sys.stdout is sys.__stdout__:
-        signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # end quietly when piped into `head`
     try:
         options = command_line.options(given)
     except formats.FileError as error:
