@@ -54,6 +54,6 @@ def rows() -> Iterator[Row]:
             theirs = [_once_ms(_scipy, x, hit) for x, hit, _ in tests]
             ratio = statistics.median(theirs) / statistics.median(ours)
             peer = f"{size}, against scipy's permutation_test"
-            yield Row(feature, "Python", peer, ratio, "times as fast", at_least=5)
+            yield Row(feature, "Python", peer, ratio, "× as fast", at_least=5)
     comparing = median_ms(partial(scoring.compare, *results[1:3]), 101)
     yield Row("Change between two hit/miss tests", "Python", "50 targets", comparing, "ms", 0.1)
