@@ -63,6 +63,7 @@ def read_sheet(
     outside = np.array([not in_view[blank.window(f, 0)].all() for f in range(len(blank.centres))])
     _refuse_unseen("cut_off", outside, blank)
     straight = fit.straighten(colour)
+    del colour, grey  # the next step needs the most memory
     ink = find_ink(straight, blank)
     _check_quality(fit, ink, blank)
     claims = find_claims(ink, blank)
@@ -137,7 +138,9 @@ def _doubtful_omissions(
         {c.figure for c in claims if c.marked and blank.is_item[c.figure] and (c.sure or not sure)}
         for sure in (False, True)
     )
-    if strength < 1.25 or len(inked - clear) > max(5, 0.3 * len(inked)):  # most marks barely show
+    barely_shown = strength < 1.25 or len(inked - clear) > max(5, 0.3 * len(inked))
+    # Bleaching can erase a pale pen without a trace, so this pen must be seen to survive it.
+    if barely_shown or (ink.bleached and len(clear) <= 0.8 * len(inked)):
         return np.ones(len(blank.items), bool)
     spoilt = (ink.missing > 0.25) | (ink.contrast < (0.8 if strength < 4 else 0.6))
     away = np.linalg.norm(blank.centres[blank.items, None] - blank.centres[spoilt], axis=2)
@@ -150,7 +153,7 @@ def _doubtful_omissions(
         for reach in (3, 8)
     )
     shaded = (on > 8 * MM**2) & (on > 0.8 * around)
-    return near_spoilt | cut | shaded | ink.overdrawn[blank.items]
+    return near_spoilt | cut | shaded | (ink.burnt & (strength < 10))
 
 
 def _settle(claims: list[Claim], doubtful: bool) -> Mark:

@@ -8,7 +8,7 @@ import numpy as np
 from neglectweb.scans.blank import MM, Blank
 from neglectweb.scans.light import disc, pieces, shrink, square
 from neglectweb.scans.optics import Optics
-from neglectweb.scans.shades import Shades
+from neglectweb.scans.shades import WIDEST_PEN, Shades
 
 
 @dataclass(frozen=True)
@@ -18,11 +18,13 @@ class Ink:
     by_print: np.ndarray  # where print that is slightly out of place would look like ink
     objects: np.ndarray  # dark things that lie on the page, such as a pen
     smudges: np.ndarray  # too broad for a pen: a narrow shadow, a stain, or heavy shading
-    overdrawn: np.ndarray  # figures whose own print looks altered, as by a stroke along it
+    overdrawn: np.ndarray  # print that looks darker than it should, as under a stroke
+    burnt: np.ndarray  # items where the page is overexposed, which erases a pale pen
     contrast: np.ndarray  # of each figure, against the usual one
     missing: np.ndarray  # the share of each figure that is not there
     threshold: float  # the darkness that is one unit of `pen`, on bare paper
     blur: float  # as the SD of a Gaussian, in mm
+    bleached: bool  # pale greys were turned to white, as in a black-and-white scan
 
 
 def find_ink(straight: np.ndarray, blank: Blank) -> Ink:
@@ -31,11 +33,15 @@ def find_ink(straight: np.ndarray, blank: Blank) -> Ink:
     optics = Optics(blank.print, shades.grey)
     expected = cv2.filter2D(blank.print, -1, optics.kernel())
     contrast, missing = _presence(shades.grey, expected, blank)
-    expected = np.maximum(_fit_locally(expected, shades.grey), 0)
+    expected = _fit_tones(np.maximum(_fit_locally(expected, shades.grey), 0), shades.grey)
     excess, broad, threshold = shades.beyond(expected)
-    limit = cv2.max(threshold, _misfit(excess, expected))
-    objects = _objects(shades)
-    pen = excess / limit * ~objects
+    smudges = _opened((broad > np.maximum(0.1, 2 * threshold)) & (expected < 0.2), 1.5 * MM)
+    overdrawn, objects = _overdrawn(excess, shades, blank), _objects(shades)
+    del shades, broad
+    limit, raggedness = _misfit(excess, expected)
+    limit = cv2.max(threshold, limit)
+    solid = _opened(expected >= 0.15, WIDEST_PEN)  # whose toner is too uneven to show a pen
+    pen = excess / limit * ~(objects | solid)
     edge = round(1.2 * MM)  # the page's own edge, and the desk
     pen[:edge] = pen[-edge:] = pen[:, :edge] = pen[:, -edge:] = 0
     ghosts = _ghosts(pen, blank)
@@ -44,12 +50,14 @@ def find_ink(straight: np.ndarray, blank: Blank) -> Ink:
         hidden=(expected > 0.2) | (limit > np.maximum(0.08, 1.5 * threshold)),
         by_print=cv2.dilate((blank.labels >= 0).view(np.uint8), disc(2.2 * MM)).view(bool),
         objects=objects,
-        smudges=_opened((broad > np.maximum(0.1, 2 * threshold)) & (expected < 0.2), 1.5 * MM),
-        overdrawn=_overdrawn(excess, shades, blank),
+        smudges=smudges,
+        overdrawn=overdrawn,
+        burnt=_burnt(straight, blank),
         contrast=contrast,
         missing=missing,
         threshold=ghosts * float(np.median(threshold[::16, ::16])),
         blur=optics.blur() / MM,
+        bleached=raggedness > 0.025 and bool(np.median(straight[::8, ::8]) == 255),
     )
 
 
@@ -64,6 +72,13 @@ def _objects(shades: Shades) -> np.ndarray:
     unprinted = np.bincount(labels[solid & shades.bare], minlength=count)
     large = (stats[:, 2:4].max(1) > 30 * MM) & (unprinted > 150 * MM**2)
     return cv2.dilate(large.view(np.uint8)[labels], square(2 * MM)).view(bool)
+
+
+def _burnt(straight: np.ndarray, blank: Blank) -> np.ndarray:
+    """A scanner whitens the whole page alike, and then the marks show how the pen fares."""
+    around = [straight[blank.window(figure, 3 * MM)][::3, ::3].min(2) for figure in blank.items]
+    paper = np.array([np.percentile(patch, 75) for patch in around])
+    return (paper > 250) & (np.percentile(paper, 10) < 245)
 
 
 def _ghosts(pen: np.ndarray, blank: Blank) -> float:
@@ -90,13 +105,16 @@ def _overdrawn(excess: np.ndarray, shades: Shades, blank: Blank) -> np.ndarray:
     """Print that is a little out of place gains on one side what it loses on the other, so the
     difference is summed over a millimetre or two before its size is taken."""
     side = (round(1.8 * MM),) * 2
-    difference = np.abs(cv2.blur((excess - shades.tint) * ~shades.bare, side))
-    difference += cv2.blur(shades.tint, side)
     on = blank.labels >= 0
+    darker = cv2.blur((excess - shades.tint) * ~shades.bare, side)[on]
+    tinted = cv2.blur(shades.tint, side)[on]
     worst = np.zeros(len(blank.centres), np.float32)
-    np.maximum.at(worst, blank.labels[on], difference[on])
-    usual = min(np.percentile(worst[blank.in_field], 25), 3 * np.median(difference[on]))
-    return worst > max(0.04, 3 * usual)
+    np.maximum.at(worst, blank.labels[on], np.abs(darker) + tinted)
+    usual = min(np.percentile(worst[blank.in_field], 25), 3 * np.median(np.abs(darker) + tinted))
+    # Ink only darkens. Print that looks paler lies where a shadow bends.
+    overdrawn = np.zeros_like(on)
+    overdrawn[on] = np.maximum(darker, 0) + tinted > max(0.04, 3 * usual)
+    return overdrawn
 
 
 def _presence(
@@ -130,12 +148,23 @@ def _fit_locally(expected: np.ndarray, seen: np.ndarray) -> np.ndarray:
     return cv2.resize(gain, size) * expected + cv2.resize(focus, size) * softer
 
 
-def _misfit(excess: np.ndarray, expected: np.ndarray) -> np.ndarray:
-    """How wrong the fit can be at the edges of print, learnt from this picture's own edges."""
+def _fit_tones(expected: np.ndarray, seen: np.ndarray) -> np.ndarray:
+    """Toner spreads and cameras bend the scale of greys, which no blur can imitate."""
+    levels = cv2.convertScaleAbs(expected, alpha=200)
+    on = levels[::2, ::2] > 10
+    bands, error = levels[::2, ::2][on] // 12, (seen[::2, ::2] - expected[::2, ::2])[on]
+    common = np.flatnonzero(np.bincount(bands) > 100)
+    usual = [np.median(error[bands == band]) for band in common]
+    curve = np.interp(np.arange(256), [0, *(12 * common + 8)], [0, *usual])
+    return expected + cv2.LUT(levels, curve.astype(np.float32))
+
+
+def _misfit(excess: np.ndarray, expected: np.ndarray) -> tuple[np.ndarray, float]:
+    """How wrong the fit can be at the edges of print, and how wrong it usually is there."""
     edge = cv2.morphologyEx(expected, cv2.MORPH_GRADIENT, square(3))
     ringing = cv2.max(
         0.1 * cv2.dilate(expected, square(5)), 0.045 * cv2.dilate(expected, square(15))
     )
     at = edge[::2, ::2] > 0.06
     usual = np.median(np.abs(excess[::2, ::2][at]) / edge[::2, ::2][at]) if at.any() else 0
-    return float(np.clip(6 * usual, 0.45, 1.2)) * edge + ringing
+    return float(np.clip(6 * usual, 0.45, 1.2)) * edge + ringing, float(usual)

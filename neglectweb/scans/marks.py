@@ -18,7 +18,9 @@ def find_claims(ink: Ink, blank: Blank) -> list[Claim]:
     inked, traces = _inked(ink.pen, ink.hidden)
     rings, rest = find_rings(ink, inked, blank)
     claims = [claim for ring in rings for claim in ring_claims(ring, ink, blank)]
-    claims += Strokes(rest, rings, ink, blank).claims()
+    strokes = Strokes(rest, rings, ink, blank)
+    claims += strokes.claims()
+    claims = [claim for claim in claims if blank.in_field[claim.figure]]
     strength = pen_strength(claims)
     # Beside a bold pen, faint things are creases and smudges, or at most a second pen.
     claims = [
@@ -28,14 +30,20 @@ def find_claims(ink: Ink, blank: Blank) -> list[Claim]:
     ]
     # Where the print is not as it should be, what looks like ink may be the print, out of place.
     astray = (ink.missing > 0.12) | (ink.contrast < 0.7)
-    claims = [replace(c, sure=False) if astray[c.figure] else c for c in claims]
+    pale = min(2, 0.4 * strength)
+    claims = [
+        replace(c, sure=False) if astray[c.figure] or c.strength < pale else c for c in claims
+    ]
+    overdrawn = np.unique(blank.labels[ink.overdrawn & (strokes.by_ring == 0)])
+    claims += [Claim(figure, False, False) for figure in overdrawn]
     return claims + list(_trace_claims(traces, inked, blank) if strength < 4 else [])
 
 
 def pen_strength(claims: list[Claim]) -> float:
-    """How clearly the patient's pen shows. Without any mark, a middling guess."""
+    """How clearly the patient's pen shows. With at most a speck or two, a middling guess."""
     strengths = [claim.strength for claim in claims if claim.marked]
-    return float(np.median(strengths)) if strengths else 3.0
+    specks = len(strengths) < 3 and not any(claim.sure for claim in claims)
+    return float(np.median(strengths)) if strengths and not specks else 3.0
 
 
 def _inked(pen: np.ndarray, hidden: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -55,5 +63,6 @@ def _trace_claims(traces: np.ndarray, inked: np.ndarray, blank: Blank) -> Iterat
     """Ink too faint to be sure of, away from other marks, puts an item in doubt."""
     traces = traces & (cv2.dilate(inked, square(3 * MM)) == 0)
     for figure in blank.items:
-        if traces[blank.window(figure, 3 * MM)].sum() >= 24:
+        # There is more noise around a long line than around a letter.
+        if traces[blank.window(figure, 3 * MM)].sum() >= max(24, 5 * blank.radii[figure] / MM):
             yield Claim(figure, False, False)

@@ -20,32 +20,40 @@ class Shades:
         # Cameras sharpen, which leaves a halo around print that is brighter than any paper.
         unhaloed = cv2.bitwise_and(straight, straight, mask=bare.astype(np.uint8))
         paper = bare_paper(unhaloed, max(widest + 5 * MM, 13 * MM))
-        red, green, blue = cv2.split(darkness(straight, paper))
         self.bare = bare
-        self.brightness = cv2.GaussianBlur(
-            cv2.transform(straight.astype(np.float32), np.full((1, 3), 1 / 3)), (0, 0), SMOOTHING
-        )
+        self.brightness = _smooth(np.add.reduce(cv2.split(straight), dtype=np.float32) / 3)
         self.step = 1 / np.maximum(paper[..., 1], 8).astype(np.float32)  # one grey level
-        self.grey = cv2.GaussianBlur((red + green + blue) / 3, (0, 0), SMOOTHING)
-        # Yellow ink is dark only in the blue channel, and red ink only outside the red one.
-        darkest = cv2.GaussianBlur(cv2.max(cv2.max(red, green), blue), (0, 0), SMOOTHING)
-        self.tint = np.maximum(darkest - self.grey - 0.02 - 6 * self.step, 0)
+        self.grey, darkest = _mean_and_darkest(straight, paper)
+        # On coloured paper, or in warm light, the dimmest channel is the noisiest.
+        dimmest = np.maximum(np.minimum(paper[..., 0], paper[..., 2]), 8)
+        noise = 6 * np.maximum(self.step, np.float32(1) / dimmest)
+        self.tint = np.maximum(darkest - self.grey - 0.02 - noise, 0)
         self.grey -= np.median(self.grey[::4, ::4][bare[::4, ::4]])
 
     def beyond(self, expected: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Darkness that print does not explain, narrow and broad, and the noise threshold."""
         excess = self.grey - expected + self.tint
-        broad = _broad(excess)
-        narrow = excess - broad
-        floor = np.maximum(FAINTEST, 5 * self.step)
-        threshold = np.maximum(4.5 * _noise(narrow, self.bare), floor)
+        narrow = excess - _broad(excess)
+        threshold = np.maximum(4.5 * _noise(narrow, self.bare), np.maximum(FAINTEST, 5 * self.step))
 
         # Grey ink has lighter paper close by on both sides. The edge of a shadow has not.
-        unprinted = self.brightness * (expected < 0.15)
-        beside = cv2.morphologyEx(unprinted, cv2.MORPH_CLOSE, square(WIDEST_PEN))
+        unprinted = expected < 0.15
+        beside = cv2.morphologyEx(self.brightness * unprinted, cv2.MORPH_CLOSE, square(WIDEST_PEN))
         ridge = 1 - self.brightness / np.maximum(beside, 8) + self.tint
         ridge += 3 * np.maximum(narrow - 0.45, 0)  # unless it is darker than any shadow
-        return np.minimum(narrow, ridge), excess - np.minimum(narrow, ridge), threshold
+        np.copyto(ridge, narrow, where=~unprinted)  # solid print has no paper beside it
+        np.minimum(narrow, ridge, out=narrow)
+        return narrow, np.subtract(excess, narrow, out=excess), threshold
+
+
+def _smooth(picture: np.ndarray) -> np.ndarray:
+    return cv2.GaussianBlur(picture, (0, 0), SMOOTHING)
+
+
+def _mean_and_darkest(straight: np.ndarray, paper: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Yellow ink is dark only in the blue channel, and red ink only outside the red one."""
+    red, green, blue = map(darkness, cv2.split(straight), cv2.split(paper))
+    return _smooth((red + green + blue) / 3), _smooth(cv2.max(cv2.max(red, green), blue))
 
 
 def _broad(excess: np.ndarray) -> np.ndarray:

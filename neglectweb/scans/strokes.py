@@ -13,6 +13,7 @@ from neglectweb.scans.rings import Ring
 
 REACH = 4 * MM  # ink further than this from every figure marks nothing
 TOUCH = 0.7 * MM
+SOLID = 2.5 * MM  # print thicker than this is a solid figure, and no outline
 NEARLY = 1.3 * MM  # ink that comes this close may go on unseen, in the blur around print
 
 
@@ -21,21 +22,22 @@ class Strokes:
 
     def __init__(self, pixels: np.ndarray, rings: list[Ring], ink: Ink, blank: Blank) -> None:
         self.ink, self.blank = ink, blank
+        self.by_ring = np.zeros_like(pixels)
+        cv2.polylines(self.by_ring, [ring.path for ring in rings], True, 1, round(3.5 * MM))
         self.marks = [
-            (p, 2 * cv2.minEnclosingCircle(p)[1]) for p in _marks(pixels, ink.hidden, blank)
+            (points, 2 * cv2.minEnclosingCircle(points)[1])
+            for points in _marks(pixels, ink.hidden, blank)
+            if self.by_ring[points[:, 1], points[:, 0]].mean() <= 0.8  # not the tail of a ring
         ]
         real = [(span, len(points)) for points, span in self.marks if span > 3.5 * MM]
         usual = np.median(real, axis=0) if len(real) >= 5 else (9 * MM, np.inf)
         self.span, self.amount = float(usual[0]), float(usual[1])
+        self.rings_only = len(rings) > max(2, len(real))
         self.by_smudge = cv2.dilate(ink.smudges.view(np.uint8), square(5 * MM))
-        self.by_ring = np.zeros_like(pixels)
-        cv2.polylines(self.by_ring, [ring.path for ring in rings], True, 1, round(3.5 * MM))
 
     def claims(self) -> Iterator[Claim]:
         for points, span in self.marks:
-            x, y = points.T
-            tail_of_ring = self.by_ring[y, x].mean() > 0.8
-            if span > 0.6 * MM and not tail_of_ring and (near := _near(points, self.blank)):
+            if span > 0.6 * MM and (near := _near(points, self.blank)):
                 yield from self._claims_of(points, span, near)
 
     def _claims_of(
@@ -56,7 +58,7 @@ class Strokes:
         hugging = self.ink.by_print[y, x].mean() > 0.95
         # A crease or the edge of another page is long, and the tip of a shadow joins a smudge.
         shadowy = self.by_smudge[y, x].mean() > 0.6
-        phantom = hugging and blank.thickest < 2.5 * MM and self._out_of_place(points)
+        phantom = hugging and blank.thickest < SOLID and self._out_of_place(points)
 
         nearest = np.linalg.norm(points[:, None] - blank.centres[list(near)], axis=2).argmin(1)
         for index, (figure, (gap, depth)) in enumerate(near.items()):
@@ -69,14 +71,20 @@ class Strokes:
             elif crossed or (touched and (sprawling or cost[figure] < 1.7 * cost[owner])):
                 # Either a neighbour's mark ran on, or two marks touch.
                 plenty = len(own) > 0.5 * self.amount and len(points) > 1.3 * self.amount
-                marked = (crossed and _balanced(own)) or plenty
+                likelier = blank.is_item[figure] and not blank.is_item[owner]
+                marked = (crossed and (likelier or _balanced(own))) or plenty
                 sure = marked and crossed and blank.is_item[figure] and blank.is_item[owner]
+            elif touched and blank.thickest > SOLID:
+                marked = sure = False  # the ink may go on inside it, unseen
             else:
                 continue
             stray = span > 80 * MM or (shadowy and (span > 2.5 * self.span or not crossed))
             marked = bool(marked and not phantom and not (stray and not crossed))
-            sure = bool(sure and not hugging and not stray)
-            yield Claim(figure, marked, sure, _is_ring(own), strength)
+            ring = _is_ring(own)
+            # Among rings, other ink may be a piece of one that passes through this figure.
+            odd = self.rings_only and ring is None
+            sure = bool(sure and not (hugging or stray or odd))
+            yield Claim(figure, marked, sure, ring, strength)
 
     def _out_of_place(self, points: np.ndarray) -> bool:
         """Whether this is the print itself, slightly shifted: then its other side is missing."""

@@ -6,7 +6,7 @@ from PIL import Image
 from benchmarks.simulator import sheets
 from benchmarks.simulator.camera import Shot
 from benchmarks.simulator.faults import FAULTS, spoilt
-from benchmarks.simulator.pens import draw
+from benchmarks.simulator.pens import Pen, draw, paths
 from neglectweb import pictures
 from neglectweb.layouts import Item, TargetLayout
 from neglectweb.scans.cancellation import read_sheet
@@ -102,6 +102,77 @@ def test_print_that_shows_through_from_below_is_not_taken_for_marks():
     faint = 0.9 + 0.1 * cv2.blur(below, (5, 5))[..., None] / 255
     reading = read(scanned((page * faint).astype(np.uint8)), sheet)
     assert found(reading) == left_neglect(sheet).tolist()
+
+
+def silently_wrong(reading, truth):
+    return sum(m.marked != t and not m.unsure for m, t in zip(reading.marks, truth, strict=True))
+
+
+def in_doubt(reading):
+    return [index for index, mark in enumerate(reading.marks) if mark.unsure]
+
+
+def unmarked(sheet):
+    return sheets.printed(np.random.default_rng(0), sheet.picture, 8)
+
+
+def centre(item):
+    return complex(item.x, item.y) / 10
+
+
+@pytest.mark.parametrize(("pen", "erased"), [("hard pencil", True), ("black marker", False)])
+def test_a_black_and_white_scan_is_believed_only_if_the_pen_survives_it(pen, erased):
+    sheet = blank_sheet("letters", 1)
+    page = cv2.resize(marked(sheet, pen=pen), None, fx=0.7, fy=0.7, interpolation=cv2.INTER_AREA)
+    reading = read(scanned((page > 140) * np.uint8(255)), sheet)
+    assert silently_wrong(reading, left_neglect(sheet)) == 0
+    assert len(in_doubt(reading)) == 60 if erased else len(in_doubt(reading)) <= 2
+
+
+def test_the_blank_picture_itself_is_not_taken_for_a_bleached_scan():
+    sheet = blank_sheet("letters", 1)
+    assert in_doubt(read(pictures.encode(sheet.picture, "PNG"), sheet)) == []
+
+
+def test_pencil_lost_on_the_overexposed_side_is_not_taken_for_neglect():
+    sheet = blank_sheet("dense", 1)
+    page = marked(sheet, "ring", "hard pencil")
+    light = np.clip(np.linspace(-0.5, 2.2, page.shape[1]), 0.85, 1.7)[:, None]
+    reading = read(scanned(np.clip(page * light, 0, 255).astype(np.uint8)), sheet)
+    assert found(reading) != left_neglect(sheet).tolist()
+    assert silently_wrong(reading, left_neglect(sheet)) == 0
+
+
+def test_one_faint_speck_does_not_put_an_unmarked_sheet_in_doubt():
+    sheet = blank_sheet("gaps", 1)
+    page, speck = unmarked(sheet), Pen("speck", (245, 245, 245), 0.5, grain=0)
+    path = centre(sheet.layout.items[20]) + np.linspace(-1.5, 1.5, 20)
+    draw(np.random.default_rng(0), page, 8, path, speck)
+    assert in_doubt(read(scanned(page), sheet)) == [20]
+
+
+def test_a_mark_inside_a_solid_figure_is_pointed_out():
+    sheet = blank_sheet("dense", 1)
+    page = np.maximum(unmarked(sheet), 50)
+    path = centre(sheet.layout.items[20]) + np.linspace(-0.5, 0.5, 20)
+    draw(np.random.default_rng(0), page, 8, path, PENS["black marker"])
+    assert in_doubt(read(scanned(page), sheet)) == [20]
+
+
+def test_among_rings_ink_that_only_passes_through_a_solid_target_is_doubtful():
+    sheet, rng = blank_sheet("dense", 1), np.random.default_rng(0)
+    page, index = marked(sheet, "ring"), int(np.argmin(left_neglect(sheet)))
+    arc = paths(rng, "ring", 0, 9)[0][:12]
+    draw(rng, page, 8, arc - arc[6] + centre(sheet.layout.items[index]), PENS["blue ballpoint"])
+    assert in_doubt(read(scanned(page), sheet)) == [index]
+
+
+def test_spreading_toner_does_not_look_like_ink_on_small_solid_figures():
+    dense = blank_sheet("dense", 1)
+    small = cv2.dilate(np.asarray(dense.picture), np.ones((21, 21), np.uint8))
+    sheet = sheets.Sheet(Image.fromarray(small), dense.layout)
+    page = 250 - (250 - cv2.GaussianBlur(unmarked(sheet), (0, 0), 1.5)) * 1.6
+    assert in_doubt(read(scanned(page.clip(30).astype(np.uint8)), sheet)) == []
 
 
 @pytest.mark.parametrize("colour", ["white", "black"])
