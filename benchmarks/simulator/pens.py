@@ -29,14 +29,14 @@ TUNING_PENS = (
 SHAPES = ("stroke", "cross", "ring", "tick")
 # Kept for the validation: the reader was never adjusted to these.
 HELD_OUT_PENS = (
-    Pen("green gel pen", (20, 135, 80), 0.6, grain=0.05),
-    Pen("soft, blunt pencil", (95, 92, 90), 0.8, grain=0.45),
-    Pen("fine mechanical pencil", (145, 145, 150), 0.3, grain=0.25),
-    Pen("purple felt tip", (115, 50, 160), 1.3),
-    Pen("shaky black fineliner", (15, 15, 15), 0.45, tremor=0.45),
-    Pen("orange crayon", (240, 145, 55), 1.0, grain=0.45),
-    Pen("fading blue ballpoint", (105, 125, 195), 0.35, grain=0.4, tremor=0.25),
-    Pen("pink highlighter", (252, 150, 200), 2.0),
+    Pen("teal gel pen", (15, 125, 130), 0.55, grain=0.05),
+    Pen("carpenter's pencil", (105, 100, 98), 0.9, grain=0.45),
+    Pen("light drafting pencil", (150, 150, 152), 0.3, grain=0.3),
+    Pen("brown felt tip", (115, 70, 40), 1.4),
+    Pen("shaky navy fineliner", (20, 25, 70), 0.4, tremor=0.45),
+    Pen("lime crayon", (140, 200, 70), 1.1, grain=0.45),
+    Pen("fading red ballpoint", (215, 110, 115), 0.35, grain=0.4, tremor=0.25),
+    Pen("blue highlighter", (140, 210, 250), 2.0),
 )
 HELD_OUT_SHAPES = (*SHAPES, "zigzag")
 

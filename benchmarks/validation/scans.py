@@ -19,7 +19,7 @@ from neglectweb.scans.cancellation import SheetReading, read_sheet
 from neglectweb.scans.corners import identify
 from neglectweb.scans.refusal import RefusalError
 
-FIRST_SEED = 110_000  # the reader was tuned on seeds below 1,000
+FIRST_SEED = 130_000  # the reader was tuned on lower seeds
 PHOTOGRAPHS, LINES, FAULTY = 210, 320, 14
 NAMES = {
     "letters": "Our letters",
