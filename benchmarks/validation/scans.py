@@ -44,8 +44,8 @@ def section(data: Path, figures: Path) -> str:
     header = ("Sheet", "Pictures", "Refused", "Wrong way round", "Items", "Right")
     return f"""## Reading photographs (simulated)
 
-Every picture here is simulated: none is a photograph of a patient's sheet. The seeds, the pens and
-the zigzag mark were not used in tuning the reader, though the simulated camera was the same.
+Every picture here is simulated: none is a photograph of a patient's sheet. The seeds and the pens
+were not used in tuning the reader, though the simulated camera was the same.
 [Photographs](scans.md#how-it-was-tested) describes the simulator.
 
 {
