@@ -37,12 +37,13 @@ def test_a_shared_birthday_alone_is_no_duplicate(signed_in, ward, patient):
     assert add(signed_in, ward, family_name="Lind", given_name="Per").status_code == 302
 
 
-@pytest.mark.parametrize("changes", [{}, {"record_number": " x 1", "family_name": "Lind"}])
+@pytest.mark.parametrize("changes", [{}, {"record_number": " xq 481516", "family_name": "Lind"}])
 def test_another_wards_patient_is_not_disclosed(signed_in, ward, outsider, changes):
-    hidden = clinic.make_patient(outsider, record_number="X1")
+    number = "XQ481516"  # too long to turn up by chance in a page's random tokens
+    hidden = clinic.make_patient(outsider, record_number=number)
     page = add(signed_in, ward, **changes).text
     assert "take over the patient" in page
-    assert not any(secret in page for secret in (str(hidden.id), "X1", "Cardiology", "OKAFOR"))
+    assert not any(secret in page for secret in (str(hidden.id), number, "Cardiology", "OKAFOR"))
     assert Patient.objects.count() == 1
 
 
