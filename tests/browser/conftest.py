@@ -10,7 +10,8 @@ from tests.support import require
 
 @pytest.fixture(scope="session")
 def chromium():
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    quickest = os.environ.get("CHROMIUM", "chromium-headless-shell")
+    names = (quickest, "chromium", "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, names)), None)
     require(path, "Chromium is not on the PATH, and CHROMIUM does not name it")
     with sync_playwright() as playwright:

@@ -66,6 +66,7 @@ def test_a_neglected_third_and_three_strays_take_nine_gestures(page, patient):
     assert (revision.verdict, revision.finding.headline) == ("left_neglect", live)
 
 
+@pytest.mark.once
 def test_a_form_is_found_by_its_code_and_marked_with_every_tool(page, patient):
     sheet = ready_made("shapes")
     layout = sheet.layout
@@ -119,6 +120,7 @@ def test_a_form_is_found_by_its_code_and_marked_with_every_tool(page, patient):
     assert responses.false_alarms == (Point(wrong.x, wrong.y),)
 
 
+@pytest.mark.once
 def test_cancellation_needs_no_pointer(page, clinician, patient):
     items = tuple(
         Item(100 + 100 * column, 100 + 100 * row) for column in range(6) for row in range(3)
@@ -167,6 +169,7 @@ def test_32_readings_need_no_pointer(page, patient):
     assert saved(page).responses.mark == (*marks[:6], None, *marks[7:])
 
 
+@pytest.mark.once
 def test_on_a_phone_skip_stays_in_sight_and_a_restored_entry_carries_on(page, patient):
     page.set_viewport_size(PHONE)
     page.goto(entry_url(patient, ready_made("bisection")))
@@ -177,6 +180,7 @@ def test_on_a_phone_skip_stays_in_sight_and_a_restored_entry_carries_on(page, pa
     expect(page.get_by_label("Line 26", exact=True)).to_be_focused()
 
 
+@pytest.mark.once
 def test_readings_in_centimetres_are_stopped_with_the_reason_in_sight(page, patient):
     page.set_viewport_size(TABLET_LANDSCAPE)
     page.goto(entry_url(patient, Sheet.objects.get(name="Three centred lines")))
@@ -209,6 +213,7 @@ def test_a_grid_is_added_and_takes_a_count_for_each_position(page, patient):
     assert (revision.task, revision.medium) == ("auditory", "other")
 
 
+@pytest.mark.once
 def test_a_late_score_never_replaces_a_newer_one(page, patient):
     page.goto(entry_url(patient, ready_made("letters")))
     score_says(page, "No score yet")

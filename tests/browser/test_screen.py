@@ -180,6 +180,7 @@ def test_bisection_from_calibration_to_result_without_a_network(open_tablet, siz
     expect(page.get_by_text("On screen", exact=True)).to_be_visible()
 
 
+@pytest.mark.once
 def test_a_phone_is_too_small_for_bisection_and_a_pinch_spoils_calibration(open_tablet):
     tablet = open_tablet("bisection", {"width": 390, "height": 700})
     tablet.page.get_by_label("Size of the blue shape").fill(str(PX_PER_MM))
@@ -194,6 +195,7 @@ def test_a_phone_is_too_small_for_bisection_and_a_pinch_spoils_calibration(open_
     expect(tablet.page.get_by_role("button", name="Lock the device")).to_be_disabled()
 
 
+@pytest.mark.once
 def test_a_locked_device_shows_no_record_in_any_way(open_tablet, patient):
     tablet = open_tablet("letters", TABLET)
     page, other = tablet.page, tablet.page.context.new_page()
@@ -215,6 +217,7 @@ def test_a_locked_device_shows_no_record_in_any_way(open_tablet, patient):
     expect(page.get_by_role("button", name="Practise")).to_be_visible()
 
 
+@pytest.mark.once
 def test_only_deliberate_marks_count_and_turning_pauses(open_tablet):
     tablet = open_tablet("gaps", TABLET_LANDSCAPE)
     page = tablet.page

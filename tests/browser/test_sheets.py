@@ -95,6 +95,7 @@ def missed(responses):
     ],
     ids=["letter", "alberts"],
 )
+@pytest.mark.once
 def test_cancels_sheets_are_added_and_scored_through_the_pages(page, add_from_cancel, sheet):
     layout, marks, expected = add_from_cancel(*sheet)
     button(page, "All found").tap()
@@ -128,6 +129,7 @@ def test_otas_gap_sheet_is_added_and_scored_through_the_pages(page, add_from_can
     assert revision.result.allocentric_a == pytest.approx(float(expected["allocentric_a"]))
 
 
+@pytest.mark.once
 def test_a_pdf_is_given_its_targets_by_touch_and_keyboard(open_browser, clinician):
     page = open_browser(clinician, TABLET_LANDSCAPE)
     form = Form("shapes", 5)

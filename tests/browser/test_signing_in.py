@@ -67,6 +67,7 @@ def record(page, patient):
     return page
 
 
+@pytest.mark.once
 def test_an_idle_page_warns_can_be_kept_and_then_clears_itself(record, monkeypatch):
     warning = record.get_by_role("alertdialog")
     record.clock.fast_forward(12 * MINUTE)
@@ -87,6 +88,7 @@ def test_an_idle_page_warns_can_be_kept_and_then_clears_itself(record, monkeypat
     assert "OKAFOR" not in record.content()
 
 
+@pytest.mark.once
 def test_the_final_time_out_warns_once_and_cannot_be_put_off(record, monkeypatch):
     monkeypatch.setattr(sessions, "LONGEST_SECONDS", 300)
     record.reload()
@@ -100,6 +102,7 @@ def test_the_final_time_out_warns_once_and_cannot_be_put_off(record, monkeypatch
     expect(record.get_by_role("heading", name="Sign in")).to_be_visible()
 
 
+@pytest.mark.once
 def test_signing_out_clears_the_other_tabs(record):
     other = record.context.new_page()
     other.goto("/account/")
@@ -112,6 +115,7 @@ def database_fails(*_):
 
 
 @pytest.mark.parametrize("then", ["time passes", "sign-out"])
+@pytest.mark.once
 def test_the_page_that_holds_an_entry_in_an_outage_lets_go_of_it(record, monkeypatch, then):
     monkeypatch.setattr(views, "open_patient", database_fails)
     record.locator("main form").first.evaluate("form => form.submit()")

@@ -78,6 +78,7 @@ def test_three_wards_six_sessions_and_a_transfer_entered_late(open_browser, clin
         expect(outreach.locator(".plot")).to_contain_text(words)
 
 
+@pytest.mark.once
 def test_the_pages_of_a_ward_are_accessible_and_the_board_narrows(open_browser, transactional_db):
     prepare()
     page = open_browser(User.objects.get(), viewport=TABLET_LANDSCAPE)
@@ -136,6 +137,7 @@ def crowded(clinician):
     return patient
 
 
+@pytest.mark.once
 def test_the_report_prints_on_one_page_and_copies_as_text(open_browser, clinician, crowded):
     page = open_browser(clinician, permissions=["clipboard-read", "clipboard-write"])
     page.goto(f"{crowded.get_absolute_url()}report/")
