@@ -10,6 +10,7 @@ from neglectweb import pictures
 from neglectweb.formats.cancel import read_layout
 from neglectweb.formats.errors import FileError
 from neglectweb.layouts import TargetLayout
+from neglectweb.photographs.proposals import found_on
 from neglectweb.scans import PHOTO_PIXELS
 from neglectweb.scans.cancellation import read_sheet
 from neglectweb.scans.refusal import OrientationError
@@ -50,9 +51,13 @@ def main(arguments: list[str]) -> int:
         remedy = " Turn the picture upright and add --upright."
         print(f"{at_fault}: {error}{remedy * isinstance(error, OrientationError)}", file=sys.stderr)
         return 1
-    print("x,y,hit,unsure")
-    for item, mark in zip(layout.items, reading.marks, strict=True):
-        print(f"{item.x:.10g},{item.y:.10g},{mark.marked:d},{mark.unsure:d}")
+    found = found_on(layout, reading)
+    # Without its two further columns, every figure of a gap sheet would be scored as a target.
+    has_gaps = any(item.figure != "whole" for item in layout.items)
+    print("x,y,hit,unsure" + ",type,means_broken" * has_gaps)
+    for i, (item, mark) in enumerate(zip(layout.items, reading.marks, strict=True)):
+        further = f",{item.figure},{i in found.marked_broken:d}" * has_gaps
+        print(f"{item.x:.10g},{item.y:.10g},{mark.marked:d},{i in found.doubtful:d}{further}")
     if reading.may_be_mirrored:
         print(
             f"{options.picture}: this sheet looks the same in a mirror. "

@@ -35,6 +35,7 @@ NAMES = {
     "is_target": "istarget target",
     "is_distractor": "isdistractor distractor distracter foil",
     "marked_broken": "markedbroken",
+    "means_broken": "meansbroken",
     "repeats": "repeatedmarks",
     "y_direction": "ydirection",
     "sheet_width": "sheetwidth",

@@ -82,9 +82,8 @@ def read_hits(table: Table, group: Group, columns: list[Column]) -> Iterator[Fou
     has_y = "y" in table and any(table.text(row, "y") for row in targets)
     y = tuple(table.number(row, "y") for row in targets) if has_y else None
     y_up = _y_up(table, first)
-    unsure = [
-        row[0] for row in targets if table.text(row, "unsure") and table.answer(row, "unsure")
-    ]
+    figures = sorted([*targets, *kinds["left_gap"], *kinds["right_gap"]])
+    unsure = [row[0] for row in figures if _says(table, row, "unsure")]
     notes = []
     if unsure:
         notes.append(
@@ -104,6 +103,10 @@ def read_hits(table: Table, group: Group, columns: list[Column]) -> Iterator[Fou
             notes=tuple(notes),
             **group.details_under(column),
         )
+
+
+def _says(table: Table, row: Row, role: str) -> bool:
+    return bool(table.text(row, role)) and table.answer(row, role)
 
 
 def _hits(table: Table, targets: list[Row], column: Column) -> tuple[bool, ...]:
@@ -138,7 +141,11 @@ def _with_other_rows(
         return table.number(row, "x"), optional(row, "y") or 0.0
 
     def broken(row: Row) -> bool:
-        return bool(table.text(row, "marked_broken")) and table.answer(row, "marked_broken")
+        crossed = _says(table, row, "means_broken") and table.answer(row, column)
+        return crossed or _says(table, row, "marked_broken")
+
+    def whole(row: Row) -> bool:
+        return table.answer(row, column) and not _says(table, row, "means_broken")
 
     def repeats(row: Row) -> int:
         count = optional(row, "repeats") or 0.0
@@ -161,14 +168,13 @@ def _with_other_rows(
     )
     return replace(
         responses,
+        hit=tuple(
+            hit and not _says(table, row, "means_broken")
+            for row, hit in zip(targets, responses.hit, strict=True)
+        ),
         size=(width, height) if width and height else None,
         gaps=tuple(
-            GapFigure(
-                *place(row),
-                "left" if side == "left" else "right",
-                table.answer(row, column),
-                broken(row),
-            )
+            GapFigure(*place(row), "left" if side == "left" else "right", whole(row), broken(row))
             for row, side in gaps
         ),
         marked_broken=tuple(index for index, row in enumerate(targets) if broken(row)),
