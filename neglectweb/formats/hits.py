@@ -92,7 +92,9 @@ def read_hits(table: Table, group: Group, columns: list[Column]) -> Iterator[Fou
             "sheet, correct the hit column and set unsure to 0."
         )
     for column in columns:
-        responses = HitResponses(x, _hits(table, targets, column), y, y_up=bool(y_up))
+        _settle_crosses(table, group.rows, column)
+        hit = tuple(_marked_whole(table, row, column) for row in targets)
+        responses = HitResponses(x, hit, y, y_up=bool(y_up))
         if len(targets) < len(group.rows) or "row_type" in table:
             responses = _with_other_rows(table, kinds, column, responses)
         yield FoundTest(
@@ -109,19 +111,22 @@ def _says(table: Table, row: Row, role: str) -> bool:
     return bool(table.text(row, role)) and table.answer(row, role)
 
 
-def _hits(table: Table, targets: list[Row], column: Column) -> tuple[bool, ...]:
+def _marked_whole(table: Table, row: Row, column: Column) -> bool:
+    return table.answer(row, column) and not _says(table, row, "means_broken")
+
+
+def _settle_crosses(table: Table, rows: list[Row], column: Column) -> None:
     """A cross means yes, unless ticks do. Beside any other word for yes it could mean either."""
-    words = {row[1][column.index].lower() for row in targets}
+    words = {row[1][column.index].lower() for row in rows}
     yes = sorted(word for word in words - {"x"} if is_answer(word) and read_answer(word))
     if "x" in words and yes:
         ticks = all(word[0] in "✓✔" for word in yes)
-        for number, cells in targets:
+        for number, cells in rows:
             if cells[column.index].lower() == "x":
                 cells[column.index] = "0"
                 if not ticks:
                     cause = f'"x" beside {quoted(yes[0])} could mean yes or no: write 1 or 0'
                     table.problems.add(number, f"{named(column)} {cause}")
-    return tuple(table.answer(row, column) for row in targets)
 
 
 def _y_up(table: Table, row: Row) -> bool | None:
@@ -144,9 +149,6 @@ def _with_other_rows(
         crossed = _says(table, row, "means_broken") and table.answer(row, column)
         return crossed or _says(table, row, "marked_broken")
 
-    def whole(row: Row) -> bool:
-        return table.answer(row, column) and not _says(table, row, "means_broken")
-
     def repeats(row: Row) -> int:
         count = optional(row, "repeats") or 0.0
         if count.is_integer() and 0 <= count <= MAX_TAPS:
@@ -168,13 +170,14 @@ def _with_other_rows(
     )
     return replace(
         responses,
-        hit=tuple(
-            hit and not _says(table, row, "means_broken")
-            for row, hit in zip(targets, responses.hit, strict=True)
-        ),
         size=(width, height) if width and height else None,
         gaps=tuple(
-            GapFigure(*place(row), "left" if side == "left" else "right", whole(row), broken(row))
+            GapFigure(
+                *place(row),
+                "left" if side == "left" else "right",
+                _marked_whole(table, row, column),
+                broken(row),
+            )
             for row, side in gaps
         ),
         marked_broken=tuple(index for index, row in enumerate(targets) if broken(row)),

@@ -429,3 +429,12 @@ def test_a_typed_number():
     for text in ("", "nan", "1e999", "1,2,3", "1_0", "12 5"):
         with pytest.raises(ValueError, match=r"empty|not a number|too large"):
             formats.read_number(text)
+
+
+@pytest.mark.parametrize("found", [True, False], ids=["a target found", "none found"])
+def test_a_cross_beside_ticks_means_no_for_every_kind_of_figure(found):
+    rows = f"1,whole,{'✓' if found else 'x'}\n2,left gap,x\n3,right gap,✓\n4,distractor,x\n"
+    [test] = read(f"x,type,marked\n{rows}")
+    assert test.responses.hit == (found,)
+    assert [gap.marked_whole for gap in test.responses.gaps] == [False, True]
+    assert test.responses.false_alarms == ()
