@@ -1,12 +1,12 @@
 """How soon a result shows on a slow tablet: Chromium with its processor slowed fourfold."""
 
-import shutil
 import statistics
 from collections.abc import Iterator, Sequence
 
 from playwright.sync_api import sync_playwright
 
 from benchmarks.timing import Row
+from tests.support import find_chromium
 
 WATCH = """
 window.drawn = [];
@@ -19,7 +19,7 @@ TIMES = "[performance.getEntriesByName('first-contentful-paint')[0].startTime, d
 
 def browser_rows(url: str, session: str, results: Sequence[tuple[str, None]]) -> Iterator[Row]:
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=find_chromium())
         context = browser.new_context(base_url=url, viewport={"width": 820, "height": 1180})
         context.add_cookies([{"name": "sessionid", "value": session, "url": url}])
         context.add_init_script(WATCH)

@@ -26,6 +26,10 @@ class TargetLayout:
     distractors: tuple[Item, ...] = ()  # known for our own sheets only
     px_per_mm: float | None = None
 
+    @property
+    def has_gaps(self) -> bool:
+        return any(item.figure != "whole" for item in self.items)
+
 
 @dataclass(frozen=True)
 class Line:

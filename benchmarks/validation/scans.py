@@ -87,7 +87,7 @@ def tally(trial: trials.Trial) -> Counter[str]:
     flagged = np.array([mark.unsure for mark in marks])
     count = Counter(pictures=1, items=len(marks), wrong=wrong.sum(), flagged=flagged.sum())
     count.update({"silent": (wrong & ~flagged).sum(), "turned": _turned(reading, trial)})
-    if any(item.figure != "whole" for item in items):
+    if trial.sheet.layout.has_gaps:
         for mark, item, made in zip(marks, items, trial.marked, strict=True):
             ring = trial.shape == "ring" and item.figure == "whole"
             count["shapes"] += int(made)

@@ -37,7 +37,6 @@ class Targets(Marking):
 
     def __post_init__(self) -> None:
         self.targets = [i for i, item in enumerate(self.layout.items) if item.figure == "whole"]
-        self.has_gaps = len(self.targets) < len(self.layout.items)
 
     def fields(self) -> dict[str, forms.Field]:
         blank = Marks([None] * len(self.layout.items)).values()["marks"]
@@ -49,11 +48,11 @@ class Targets(Marking):
         if not said:
             raise ValidationError(
                 "Choose how to start: all correct, whole ones only or none marked."
-                if self.has_gaps
+                if self.layout.has_gaps
                 else "Choose how to start: all found or none found."
             )
         if unsaid := len(marks.items) - len(said):
-            thing = "figure" if self.has_gaps else "target"
+            thing = "figure" if self.layout.has_gaps else "target"
             raise ValidationError(f"{count(unsaid, thing)} still to settle, shown by “?”.")
         number = {item: target for target, item in enumerate(self.targets)}
         return replace(
@@ -76,7 +75,7 @@ class Targets(Marking):
         reach = 2 * max(self.layout.width, self.layout.height)  # a file's may be a little off it
         if any(max(abs(alarm.x), abs(alarm.y)) > reach for alarm in marks.false_alarms):
             raise refusal
-        if not self.has_gaps and any((mark or 0) & BROKEN for mark in marks.items):
+        if not self.layout.has_gaps and any((mark or 0) & BROKEN for mark in marks.items):
             raise refusal
         return marks
 
@@ -106,4 +105,4 @@ class Targets(Marking):
             "distractors": [{"x": item.x, "y": item.y} for item in self.layout.distractors],
             "photograph": proposal.picture_url if proposal else "",
         }
-        return {"plan": plan, "has_gaps": self.has_gaps}
+        return {"plan": plan, "has_gaps": self.layout.has_gaps}

@@ -41,8 +41,7 @@ def marking_for(sheet: Sheet) -> Marking:
     repeated = len(set(layout.items)) < len(layout.items)
     # A figure on a printed sheet is marked once, even if its file lists it twice.
     printed = sheet.picture_id and sheet.task == Task.CANCELLATION
-    plain = all(item.figure == "whole" for item in layout.items)
-    return Counts(layout) if repeated and plain and not printed else Targets(layout)
+    return Counts(layout) if repeated and not layout.has_gaps and not printed else Targets(layout)
 
 
 @needs(Right.WRITE)

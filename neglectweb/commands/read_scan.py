@@ -53,10 +53,9 @@ def main(arguments: list[str]) -> int:
         return 1
     found = found_on(layout, reading)
     # Without its two further columns, every figure of a gap sheet would be scored as a target.
-    has_gaps = any(item.figure != "whole" for item in layout.items)
-    print("x,y,hit,unsure" + ",type,means_broken" * has_gaps)
+    print("x,y,hit,unsure" + ",type,means_broken" * layout.has_gaps)
     for i, (item, mark) in enumerate(zip(layout.items, reading.marks, strict=True)):
-        further = f",{item.figure},{i in found.marked_broken:d}" * has_gaps
+        further = f",{item.figure},{i in found.marked_broken:d}" * layout.has_gaps
         print(f"{item.x:.10g},{item.y:.10g},{mark.marked:d},{i in found.doubtful:d}{further}")
     if reading.may_be_mirrored:
         print(

@@ -32,7 +32,7 @@ def found_on(layout: TargetLayout, reading: "SheetReading") -> Found:
     whole = {i for i, item in enumerate(layout.items) if item.figure == "whole"}
     broken: set[int] = set()
     notes = []
-    if marked and len(whole) < len(marks):
+    if marked and layout.has_gaps:
         # Gap sheets come with several instructions, so the patient's own habit decides.
         rings, strokes = ({i for i in marked if marks[i].ringed is ring} for ring in (True, False))
         on_gaps = len(marked - whole) > 0.75 * len(marked)

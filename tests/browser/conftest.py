@@ -1,18 +1,13 @@
-import os
-import shutil
-
 import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.browser.driving import TABLET
-from tests.support import require
+from tests.support import find_chromium, require
 
 
 @pytest.fixture(scope="session")
 def chromium():
-    quickest = os.environ.get("CHROMIUM", "chromium-headless-shell")
-    names = (quickest, "chromium", "chromium-browser", "google-chrome")
-    path = next(filter(None, map(shutil.which, names)), None)
+    path = find_chromium()
     require(path, "Chromium is not on the PATH, and CHROMIUM does not name it")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)

@@ -18,7 +18,7 @@ from neglectweb.patients.models import Patient
 from neglectweb.sheets.models import Sheet
 from neglectweb.transfer.models import Upload, WaitingFile
 from tests import clinic
-from tests.formats.test_tables import xlsx
+from tests.formats.examples import xlsx
 
 
 def rows(before="", missed=4):
