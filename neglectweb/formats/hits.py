@@ -89,7 +89,7 @@ def read_hits(table: Table, group: Group, columns: list[Column]) -> Iterator[Fou
         notes.append(
             f"The scan reader was unsure of {len(unsure)} of the targets (row "
             f"{listed(unsure)}). They are scored as it proposed: check them on the "
-            "sheet, correct the hit column and set unsure to 0."
+            "sheet, correct them and set unsure to 0."
         )
     for column in columns:
         _settle_crosses(table, group.rows, column)

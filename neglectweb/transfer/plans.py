@@ -170,10 +170,10 @@ def _faults(test: Planned) -> Iterator[str]:
         whose = f" of {quoted(found.participant)}" if found.participant else ""
         yield f"a test needs {MIN_TARGETS} targets; this one{whose} has {len(found.responses.x)}"
     if found.unsure_rows:
-        rows = listed(found.unsure_rows)
+        rows = f"row{'s' * (len(found.unsure_rows) > 1)} {listed(found.unsure_rows)}"
         yield (
-            f"the scan reader was unsure of row {rows}; check the sheet, correct the hit column "
-            "and set unsure to 0"
+            f"in the test that starts here, the scan reader was unsure of {rows}. Check those "
+            "marks on the sheet, correct them and set unsure to 0"
         )
 
 
